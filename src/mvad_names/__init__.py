@@ -1,0 +1,1 @@
+"""Movies and their captions, turned into a dataset of named characters."""

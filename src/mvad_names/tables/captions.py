@@ -1,0 +1,53 @@
+"""Captions, the people that they mention, and the split of their clips."""
+
+from mvad_names.tables.table import CLIP, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
+
+CAPTION = Column(INT, "Which of the clip's captions, from 0.")
+START = Column(INT, "The offset of the mention's first character in the original caption.")
+
+CLIPS = Table(
+    "ingest/clips",
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "video": VIDEO._replace(doc="The video that shows the clip; null if there is none."),
+        "start": Column(SECONDS, "Seconds from the video's first frame, padded; null for a whole video."),
+        "end": Column(SECONDS, "As `start`."),
+        "timeline": Column(TEXT, "The clock of the next two columns: a film's video, or the movie; null if unknown."),
+        "film_start": Column(SECONDS, "The clip's place in the film, from its cue or LSMDC id; null if unknown."),
+        "film_end": Column(SECONDS, "As `film_start`."),
+        "position": Column(INT, "The clip's rank in its movie, in story order as far as that is known."),
+    },
+)
+CAPTIONS = Table(
+    "ingest/captions",
+    {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "text": Column(TEXT, "The original caption.")},
+)
+CHARACTERS = Table(
+    "mentions/characters",
+    {"movie": MOVIE, "character": Column(TEXT, "A name from the cast, the captions, a portrait or a correction.")},
+)
+MENTIONS = Table(
+    "mentions/mentions",
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "caption": CAPTION,
+        "start": START,
+        "end": Column(INT, "The offset after its last character."),
+        "character": Column(TEXT, "Who is meant; null for a bare SOMEONE."),
+        "verb": Column(TEXT, "The lemma of the verb whose subject this is; null if none."),
+        "role": Column(TEXT, "`subject`, `passive` (subject of a passive), `object`, `possessor` or `other`."),
+        "pronoun": Column(TEXT, "`he` or `she` where the caption's own pronouns tell; else null."),
+        "origin": Column(TEXT, "`auto` or `review`."),
+    },
+)
+SOMEONE_CAPTIONS = Table(
+    "mentions/captions",
+    {
+        **CAPTIONS.columns,
+        "someone": Column(TEXT, "The caption with SOMEONE for each mention."),
+        "tagged": Column(TEXT, "The caption with `SOMEONE<Name>` for each named mention."),
+    },
+)
+SPLIT = Table("split/split", {"movie": MOVIE, "clip": CLIP, "split": Column(TEXT, "`train`, `val` or `test`.")})

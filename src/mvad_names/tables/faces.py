@@ -1,0 +1,25 @@
+"""Who looks like whom."""
+
+from mvad_names.tables.source import PORTRAITS
+from mvad_names.tables.table import FLOAT, MOVIE, TEXT, TRAJECTORY, VECTOR, Column, Table
+
+EMBEDDING = Column(VECTOR, "The face's descriptor, of unit length.")
+
+EMBEDDINGS = Table("embed/embeddings", {"movie": MOVIE, "trajectory": TRAJECTORY, "embedding": EMBEDDING}, sharded=True)
+PORTRAIT_EMBEDDINGS = Table(
+    "embed/portraits", {"movie": MOVIE, "character": PORTRAITS.columns["character"], "embedding": EMBEDDING}
+)
+CLUSTERS = Table(
+    "cluster/clusters",
+    {
+        "movie": MOVIE,
+        "trajectory": TRAJECTORY,
+        "cluster": Column(TEXT, "`movie/number`, the largest first."),
+        "distance": Column(FLOAT, "The cosine distance to the cluster's mean; high is untypical."),
+    },
+    sharded=True,
+)
+CUTS = Table(
+    "cluster/cuts",
+    {"movie": MOVIE, "distance": Column(FLOAT, "The cosine distance at which the movie's merging stopped.")},
+)

@@ -1,0 +1,68 @@
+"""Frames, and the faces followed through them."""
+
+from mvad_names.boxes import BODY, FACE
+from mvad_names.tables.table import BYTES, FLOAT, INT, MOVIE, SECONDS, TEXT, TRAJECTORY, VIDEO, Column, Table
+
+TRACK_FRAMES = 16
+
+FRAME = Column(INT, "Counted from 0 in the video, in presentation order.")
+TRACK = Column(TEXT, "16 consecutive frames of a trajectory: `trajectory/first_frame`.")
+CROP = Column(BYTES, "A square JPEG around the face, as `faces.crops` cuts it.")
+
+FRAMES = Table(
+    "frames/index",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "frame": FRAME,
+        "time": Column(SECONDS, "Seconds from the video's first frame."),
+        "shot": Column(INT, "Counted from 0 in the video."),
+    },
+    sharded=True,
+)
+BOXES = Table(
+    "track/boxes",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "trajectory": TRAJECTORY,
+        "frame": FRAME,
+        "time": FRAMES.columns["time"],
+        **{side: Column(FLOAT, "The face box.") for side in FACE},
+        **{side: Column(FLOAT, "The paper's body box, which may reach past the frame.") for side in BODY},
+        "method": Column(TEXT, "How the box was obtained: `mtcnn`, `onet`, `mil`, `interpolated` or `given`."),
+    },
+    sharded=True,
+)
+TRAJECTORIES = Table(
+    "track/trajectories",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "trajectory": TRAJECTORY,
+        "first_frame": FRAME,
+        "last_frame": Column(INT, "Inclusive. Every frame between the two has a box."),
+        "start": Column(SECONDS, "The time of the first frame."),
+        "end": Column(SECONDS, "The time of the last frame."),
+        **{side: Column(FLOAT, "The median face box.") for side in FACE},
+        "score": Column(FLOAT, "MTCNN's mean confidence in the face, from 0 to 1."),
+    },
+    sharded=True,
+)
+TRACKS = Table(
+    "track/tracks",
+    {"movie": MOVIE, "video": VIDEO, "track": TRACK, "trajectory": TRAJECTORY, "first_frame": FRAME},
+    sharded=True,
+)
+CROPS = Table(
+    "track/crops",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "trajectory": TRAJECTORY,
+        "frame": FRAME,
+        "quality": Column(FLOAT, "From 0 to 1: large, sharp, frontal and sure is high. A trajectory's best is first."),
+        "jpeg": CROP,
+    },
+    sharded=True,
+)
