@@ -1,0 +1,225 @@
+# Each stage is one script in stages/, and one section of params.yaml.
+# Only the release is pushed: the other outputs hold pixels, face embeddings or reviewers' names.
+stages:
+  ingest:
+    desc: Scan the source and all else that DVC cannot watch
+    cmd: python stages/ingest.py
+    always_changed: true
+    params: [source, ingest]
+    outs:
+      - data/ingest/videos.parquet: {push: false}
+      - data/ingest/portraits.parquet: {push: false}
+      - data/ingest/given_boxes.parquet: {push: false}
+      - data/ingest/pins.parquet: {push: false}
+      - data/ingest/clips.parquet: {push: false}
+      - data/ingest/captions.parquet: {push: false}
+      - data/ingest/cast.parquet: {push: false}
+      - data/ingest/caption_files.parquet: {push: false}
+      - data/ingest/face_decisions.parquet: {push: false}
+      - data/ingest/mention_decisions.parquet: {push: false}
+      - data/ingest/skipped.parquet: {push: false}
+      - data/ingest/code: {push: false}
+      - data/ingest/weights: {push: false}
+    metrics:
+      - metrics/ingest.json: {cache: false}
+
+  models:
+    desc: Obtain the vision weights and record their hashes
+    cmd: python stages/models.py
+    deps:
+      - stages/models.py
+      - data/ingest/code/models.json
+      - data/ingest/weights/embed.json
+      - data/ingest/weights/actions.json
+    params: [embed.weights, actions.encoder]
+    outs:
+      - data/models: {push: false}
+    metrics:
+      - metrics/models.json: {cache: false}
+
+  frames:
+    desc: Index the frames, find the cuts and pack sampled frames
+    cmd: python stages/frames.py
+    deps:
+      - stages/frames.py
+      - data/ingest/code/frames.json
+      - data/ingest/videos.parquet
+      - data/models/detector.json
+    params: [frames]
+    outs:
+      - data/frames: {push: false}
+    metrics:
+      - metrics/frames.json: {cache: false}
+
+  track:
+    desc: Detect faces and follow them through each shot
+    cmd: python stages/track.py
+    deps:
+      - stages/track.py
+      - data/ingest/code/track.json
+      - data/ingest/videos.parquet
+      - data/ingest/given_boxes.parquet
+      - data/models/detector.json
+      - data/frames
+    params: [track]
+    outs:
+      - data/track: {push: false}
+    metrics:
+      - metrics/track.json: {cache: false}
+
+  embed:
+    desc: Describe each trajectory's face with FaceNet
+    cmd: python stages/embed.py
+    deps:
+      - stages/embed.py
+      - data/ingest/code/embed.json
+      - data/ingest/videos.parquet
+      - data/ingest/portraits.parquet
+      - data/models/face.json
+      - data/track/crops.parquet
+    params: [embed]
+    outs:
+      - data/embed: {push: false}
+    metrics:
+      - metrics/embed.json: {cache: false}
+
+  cluster:
+    desc: Group each movie's trajectories by person
+    cmd: python stages/cluster.py
+    deps:
+      - stages/cluster.py
+      - data/ingest/code/cluster.json
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+    params: [cluster]
+    outs:
+      - data/cluster: {push: false}
+    metrics:
+      - metrics/cluster.json: {cache: false}
+
+  mentions:
+    desc: Find who each caption mentions, and their verbs
+    cmd: python stages/mentions.py
+    deps:
+      - stages/mentions.py
+      - data/ingest/code/mentions.json
+      - data/ingest/captions.parquet
+      - data/ingest/cast.parquet
+      - data/ingest/mention_decisions.parquet
+    params: [mentions]
+    outs:
+      - data/mentions: {push: false}
+    metrics:
+      - metrics/mentions.json: {cache: false}
+
+  split:
+    desc: Split the clips that mention someone into train, val and test
+    cmd: python stages/split.py
+    deps:
+      - stages/split.py
+      - data/ingest/code/split.json
+      - data/ingest/clips.parquet
+      - data/ingest/pins.parquet
+      - data/mentions/mentions.parquet
+    params: [split]
+    outs:
+      - data/split: {push: false}
+    metrics:
+      - metrics/split.json: {cache: false}
+
+  annotate:
+    desc: Name the clusters, apply review, and link mentions to tracks
+    cmd: python stages/annotate.py
+    deps:
+      - stages/annotate.py
+      - data/ingest/code/annotate.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/ingest/face_decisions.parquet
+      - data/track
+      - data/embed
+      - data/cluster
+      - data/mentions
+      - data/split
+    params: [annotate]
+    outs:
+      - data/annotate: {push: false}
+    metrics:
+      - metrics/annotate.json: {cache: false}
+
+  actions:
+    desc: Describe what each body does
+    cmd: python stages/actions.py
+    deps:
+      - stages/actions.py
+      - data/ingest/code/actions.json
+      - data/ingest/videos.parquet
+      - data/models/actions.json
+      - data/track/boxes.parquet
+      - data/track/tracks.parquet
+    params: [actions]
+    outs:
+      - data/actions: {push: false}
+    metrics:
+      - metrics/actions.json: {cache: false}
+
+  train:
+    desc: Train the matcher of verbs and tracks
+    cmd: python stages/train.py
+    deps:
+      - stages/train.py
+      - data/ingest/code/train.json
+      - data/ingest/weights/train.json
+      - data/annotate
+      - data/actions
+    params: [train]
+    outs:
+      - data/train: {push: false}
+    metrics:
+      - metrics/train.json: {cache: false}
+
+  evaluate:
+    desc: Measure how often a hidden name is found
+    cmd: python stages/evaluate.py
+    deps:
+      - stages/evaluate.py
+      - data/ingest/code/evaluate.json
+      - data/train
+    params: [evaluate]
+    outs:
+      - data/evaluate: {push: false}
+    metrics:
+      - metrics/evaluate.json: {cache: false}
+
+  name:
+    desc: Fill in each bare SOMEONE and write the captions back
+    cmd: python stages/name.py
+    deps:
+      - stages/name.py
+      - data/ingest/code/name.json
+      - data/ingest/caption_files.parquet
+      - data/train
+    params: [name]
+    outs:
+      - data/name: {push: false}
+    metrics:
+      - metrics/name.json: {cache: false}
+
+  release:
+    desc: Pack the dataset, and write the report
+    cmd:
+      - python stages/release.py
+      - python stages/report.py
+    deps:
+      - stages/release.py
+      - data/ingest/code/release.json
+      - stages/report.py
+      - data/ingest/code/report.json
+      - data/name
+      - data/evaluate
+    params: [release]
+    outs:
+      - data/release
+      - data/report.html: {cache: false}
+    metrics:
+      - metrics/release.json: {cache: false}
