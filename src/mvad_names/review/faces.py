@@ -1,0 +1,119 @@
+"""Face decisions applied to a movie's trajectories."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from mvad_names.review.match import BoxIndex
+from mvad_names.review.votes import Claim, Part, Verdict, judge
+from mvad_names.tables.naming import UNKNOWN
+from mvad_names.tables.review import UNMATCHED_FACES
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """`labels` (trajectory, label, reviewers) and `parts` (rows of `PARTS`) hold what enough reviewers gave.
+
+    `counts` add up over movies; `review_metrics` turns them into shares.
+    """
+
+    labels: pd.DataFrame
+    parts: pd.DataFrame
+    unmatched: pd.DataFrame
+    counts: dict[str, int]
+
+
+class Ledger:
+    """The verdict on each reviewed trajectory of one movie, kept up to date as decisions come and go."""
+
+    def __init__(self, index: BoxIndex) -> None:
+        self.verdicts: dict[str, Verdict] = {}
+        self._index = index
+        self._claims: dict[str, list[Claim]] = {}
+        self._touched: dict[str, set[str]] = {}
+
+    def add(self, decisions: pd.DataFrame) -> pd.DataFrame:
+        """Take in rows of `FACE_DECISIONS`, and return those that match no trajectory."""
+        said = list(zip(*(decisions[name].tolist() for name in Claim._fields[:5]), strict=True))
+        hits = self._index.match(decisions)
+        for hit in hits:
+            claim = Claim._make((*said[hit.row], hit.first_frame, hit.last_frame))
+            self._claims.setdefault(hit.trajectory, []).append(claim)
+            self._touched.setdefault(claim.decision, set()).add(hit.trajectory)
+        self._judge({hit.trajectory for hit in hits})
+        return decisions[~np.isin(np.arange(len(decisions)), [hit.row for hit in hits])]
+
+    def remove(self, decision: str) -> None:
+        touched = self._touched.pop(decision, set())
+        for trajectory in touched:
+            self._claims[trajectory] = [claim for claim in self._claims[trajectory] if claim.decision != decision]
+        self._judge(touched)
+
+    def _judge(self, trajectories: set[str]) -> None:
+        for trajectory in trajectories:
+            if claims := self._claims[trajectory]:
+                self.verdicts[trajectory] = judge(claims, *self._index.frames[trajectory])
+            else:
+                del self.verdicts[trajectory]
+
+
+def decisions_of(movie: str, decisions: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
+    """The decisions on a movie's videos: its own, and those whose video has moved here from another folder."""
+    here = decisions[decisions["sha256"].isin(videos.loc[videos["movie"] == movie, "sha256"])]
+    homes = videos[videos["sha256"].isin(here["sha256"])]
+    at_home = pd.MultiIndex.from_frame(here[["movie", "sha256"]]).isin(
+        pd.MultiIndex.from_frame(homes[["movie", "sha256"]])
+    )
+    return here[(here["movie"] == movie).to_numpy() | ~at_home]
+
+
+def orphans(decisions: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
+    """The decisions whose video is in no movie, as rows of `UNMATCHED_FACES`."""
+    return _unmatched(decisions[~decisions["sha256"].isin(videos["sha256"])], "the video is gone, or was replaced")
+
+
+def reviewed_labels(
+    movie: str, decisions: pd.DataFrame, videos: pd.DataFrame, boxes: pd.DataFrame, reviewers: int = 1
+) -> Reviewed:
+    """`decisions` and `videos` are whole tables; `boxes` are the movie's. A label needs `reviewers` people."""
+    own = decisions_of(movie, decisions, videos)
+    ledger = Ledger(BoxIndex(boxes if len(own) else boxes[:0], videos[videos["movie"] == movie]))
+    unmatched = _unmatched(ledger.add(own), "no face is tracked there").assign(movie=movie)
+    verdicts = sorted(ledger.verdicts.items())
+    enough = [(trajectory, verdict) for trajectory, verdict in verdicts if verdict.reviewers >= reviewers]
+    labels = [(trajectory, verdict.label, verdict.reviewers) for trajectory, verdict in enough]
+    parts = [
+        (movie, trajectory, *(part if part.reviewers >= reviewers else part._replace(label=UNKNOWN)))
+        for trajectory, verdict in enough
+        if len(verdict.parts) > 1
+        for part in verdict.parts
+    ]
+    checked = [verdict for _, verdict in verdicts if len(verdict.votes) > 1]
+    return Reviewed(
+        pd.DataFrame(labels, columns=["trajectory", "label", "reviewers"]),
+        pd.DataFrame(parts, columns=["movie", "trajectory", *Part._fields]),
+        unmatched,
+        {
+            "trajectories": boxes["trajectory"].nunique(),
+            "reviewed": len(verdicts),
+            "applied": len(enough),
+            "checked": len(checked),
+            "agreed": sum(verdict.agreed for verdict in checked),
+            "disputed": sum(verdict.disputed for verdict in checked),
+        },
+    )
+
+
+def review_metrics(counts: list[dict[str, int]]) -> dict[str, float]:
+    """The movies' counts added up, with `coverage`, and `agreement` if two reviewers saw any one face."""
+    totals: dict[str, float] = {name: sum(movie[name] for movie in counts) for name in (counts[0] if counts else ())}
+    totals["coverage"] = totals.get("reviewed", 0) / max(totals.pop("trajectories", 0), 1)
+    if totals.get("checked"):
+        totals["agreement"] = totals["agreed"] / totals["checked"]
+    return totals
+
+
+def _unmatched(decisions: pd.DataFrame, cause: str) -> pd.DataFrame:
+    rows = decisions.assign(time=[marks[0] for marks in decisions["marks"]], cause=cause)
+    return rows[list(UNMATCHED_FACES.columns)]

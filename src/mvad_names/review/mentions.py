@@ -1,0 +1,128 @@
+"""Mention decisions applied to today's captions, which may have been re-timed, re-wrapped, split or joined."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+NEAR_SECONDS = 10  # how far a re-cut may move a cue's edge from the old cue's middle
+ENOUGH_WORDS = 3  # of context, to know a mention again in a sentence that was edited
+TELLING_WORDS = 8  # of context, to know it anywhere in the movie
+
+
+class Corrected(NamedTuple):
+    mentions: pd.DataFrame
+    unmatched: pd.DataFrame
+
+
+class _Place(NamedTuple):
+    movie: str
+    clip: str
+    caption: int
+    start: int
+    end: int
+
+
+def correct(mentions: pd.DataFrame, captions: pd.DataFrame, clips: pd.DataFrame, decisions: pd.DataFrame) -> Corrected:
+    """Apply `MENTION_DECISIONS`, oldest first. Each takes the place of the mentions that its words overlap.
+
+    `mentions` has movie, clip, caption, start, end, character and origin; further columns are null in new rows.
+    """
+    if not len(decisions):
+        return Corrected(mentions, decisions)
+    timed = captions.merge(clips[["movie", "clip", "timeline", "film_start", "film_end"]], how="left")
+    if decisions["movie"].isin(timed["movie"].unique()).all():
+        timed = timed[timed["movie"].isin(decisions["movie"])]
+    movies = {str(movie): _Captions(rows) for movie, rows in timed.groupby("movie")}
+    ruled: dict[tuple[str, str, int], list[tuple[_Place, Any]]] = defaultdict(list)
+    found = []
+    for decision in decisions.itertuples():
+        if decision.movie in movies:
+            place = movies[decision.movie].locate(decision)
+        else:  # the folder was renamed
+            places = [place for movie in movies.values() if (place := movie.locate(decision, same_clip=True))]
+            place = places[0] if len(places) == 1 else None
+        found.append(place is not None)
+        if place:
+            ruled[place[:3]].append((place, decision))
+
+    def overruled(place: _Place, rulings: list[tuple[_Place, Any]]) -> bool:
+        return any(place.start < other.end and other.start < place.end for other, _ in rulings)
+
+    old = map(_Place._make, zip(*(mentions[name].tolist() for name in _Place._fields), strict=True))
+    kept = mentions[np.array([not overruled(place, ruled.get(place[:3], [])) for place in old], dtype=bool)]
+    new = [
+        (*place, decision.character, "review")
+        for rulings in ruled.values()
+        for number, (place, decision) in enumerate(rulings, 1)
+        if decision.person and not overruled(place, rulings[number:])
+    ]
+    if new:
+        added = pd.DataFrame(new, columns=[*_Place._fields, "character", "origin"]).astype({"character": "str"})
+        kept = pd.concat([kept, added]).sort_values(list(_Place._fields))
+    return Corrected(kept.reset_index(drop=True), decisions[~np.array(found)])
+
+
+class _Captions:
+    """One movie's captions, with their place in the film."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self._rows: list[Any] = list(rows.sort_values(["clip", "caption"]).itertuples())
+        self._clip, self._timeline = (
+            np.array([getattr(row, name) for row in self._rows], object) for name in ("clip", "timeline")
+        )
+        self._start, self._end = np.array([(row.film_start, row.film_end) for row in self._rows], float).T
+
+    def locate(self, decision: Any, same_clip: bool = False) -> _Place | None:
+        """The one place that fits best: in the same clip, else close by, else anywhere if the sentence is telling."""
+        time = np.nan if pd.isna(decision.time) else decision.time
+        gap = np.maximum(self._start - time, time - self._end).clip(min=0)
+        same = self._clip == decision.clip
+        gap[same] = -1
+        near = same | ((self._timeline == decision.timeline) & (gap <= NEAR_SECONDS) & (not same_clip))
+        ranked = [
+            ((agreeing, whole, -float(gap[number])), place)
+            for number in np.flatnonzero(near)
+            for place, agreeing, whole in _occurrences(self._rows[number], decision)
+            if whole or agreeing >= (1 if same[number] else ENOUGH_WORDS)
+        ]
+        if not ranked and not same_clip:
+            ranked = [
+                ((agreeing, whole, 0.0), place)
+                for row in self._rows
+                for place, agreeing, whole in _occurrences(row, decision)
+                if agreeing >= TELLING_WORDS
+            ]
+        top = max((rank for rank, _ in ranked), default=None)
+        best = [place for rank, place in ranked if rank == top]
+        if len(best) > 1 and len({(place.clip, place.start) for place in best}) == 1:  # a clip's caption, repeated
+            return best[min(decision.occurrence, len(best) - 1)]
+        return best[0] if len(best) == 1 else None
+
+
+def _occurrences(row: Any, decision: Any) -> Iterator[tuple[_Place, int, bool]]:
+    """Each place where a caption holds the words; how many words around them agree; whether none disagrees."""
+    forms = {decision.words, *(unicodedata.normalize(form, decision.words) for form in ("NFC", "NFD"))}
+    spelt = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(forms))
+    pattern = re.sub("['\u2019]", "['\u2019]", spelt)
+    # Not `\b`: a mention may end in a bracket, and some scripts put no space between words.
+    for found in re.finditer(rf"(?<![a-z])(?:{pattern})(?![a-z])", row.text, re.IGNORECASE):
+        sides = [
+            (_words(decision.before)[::-1], _words(row.text[: found.start()])[::-1]),
+            (_words(decision.after), _words(row.text[found.end() :])),
+        ]
+        agreeing = sum(
+            len(list(takewhile(lambda pair: pair[0] == pair[1], zip(*side, strict=False)))) for side in sides
+        )
+        whole = agreeing == sum(min(map(len, side)) for side in sides)
+        alone = not any(then or now for then, now in sides)
+        yield _Place(row.movie, row.clip, row.caption, *found.span()), agreeing, whole and (agreeing > 0 or alone)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", unicodedata.normalize("NFC", text).casefold())
