@@ -1,4 +1,9 @@
-"""The two ways in which input can be at fault."""
+"""The two ways in which input can be at fault, and how a command reports them."""
+
+import errno
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class UserError(Exception):
@@ -7,3 +12,21 @@ class UserError(Exception):
 
 class UnusableFile(Exception):
     """One input file is broken or past a limit. The message is the cause; the run goes on without the file."""
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    """End a command with one line, not a traceback, when the fault is not the program's."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        print("Interrupted. Finished work is kept.", file=sys.stderr)
+        sys.exit(130)
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            sys.exit("error: The disk is full. Free some space and run again; finished work is kept.")
+        if isinstance(error, PermissionError):
+            sys.exit(f"error: No permission to use {error.filename}.")
+        raise

@@ -1,0 +1,82 @@
+"""The one parallel map: jobs whose results are cached, and whose failures cost one file each."""
+
+import inspect
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from mvad_names.cache import Cache, Result
+from mvad_names.code import fingerprint
+from mvad_names.errors import UserError
+from mvad_names.files import digest
+from mvad_names.workers import Failure, Task, execute
+
+
+@dataclass(frozen=True)
+class Job:
+    """One call of a function. `movie` and `file` serve only to report a failure.
+
+    `key` holds all that the result depends on, code aside, in values that JSON can hold. `seconds` is the footage
+    that the job covers, which sets its share of the progress bar and its time limit.
+    """
+
+    movie: str
+    file: str
+    key: object
+    args: tuple[Any, ...]
+    seconds: float = 0.0
+
+
+class ParallelMap:
+    def __init__(self, cache: Cache, label: str) -> None:
+        self._cache, self._label = cache, label
+        self.failures: dict[tuple[str, str], Failure] = {}
+        """By movie and file."""
+
+    def __call__(self, function: Callable[..., Result], jobs: Iterable[Job]) -> Iterator[tuple[Job, Result]]:
+        """Run the jobs that are not cached, now. Then yield each job of each sound file, in order, with its result.
+
+        Results are read back from the cache one at a time: memory stays flat, and a resumed run gives the same bytes.
+        """
+        code = [fingerprint(Path(inspect.getfile(function))), function.__qualname__]
+        keyed = [(digest([code, job.key]), job) for job in jobs]
+        failed = self._compute(function, {key: job for key, job in keyed if key not in self._cache})
+        lost: dict[tuple[str, str], Failure] = {}
+        for key, job in keyed:
+            if key in failed:
+                lost.setdefault((job.movie, job.file), failed[key])
+        self.failures |= lost
+        return ((job, self._load(function, key, job)) for key, job in keyed if (job.movie, job.file) not in lost)
+
+    def _load(self, function: Callable[..., Result], key: str, job: Job) -> Result:
+        if (result := self._cache.get(key)) is None:
+            self._compute(function, {key: job})
+            if (result := self._cache.get(key)) is None:
+                raise UserError(f"The cached result for {job.file} is damaged and could not be remade. Run again.")
+        return result
+
+    def _compute(self, function: Callable[..., Result], jobs: dict[str, Job]) -> dict[str, Failure]:
+        if not jobs:
+            return {}
+        from tqdm import tqdm
+
+        # The longest first, so that no worker is left alone with one at the end.
+        tasks = sorted((Task(key, job.args, job.seconds) for key, job in jobs.items()), key=lambda task: -task.seconds)
+        failed = {}
+        with tqdm(
+            desc=self._label,
+            total=sum(1 + round(task.seconds) for task in tasks),
+            bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed} gone, {remaining} left",
+            mininterval=0.2 if sys.stderr.isatty() else 30,
+            smoothing=0.05,
+            delay=1,
+        ) as progress:
+            for task, outcome in execute(function, tasks):
+                if isinstance(outcome, Failure):
+                    failed[task.key] = outcome
+                else:
+                    self._cache.put(task.key, outcome)
+                progress.update(1 + round(task.seconds))
+        return failed

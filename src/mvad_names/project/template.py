@@ -1,0 +1,160 @@
+"""Making a project from the files that the package ships, and refreshing it after an upgrade."""
+
+import shutil
+import subprocess
+from collections.abc import MutableMapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+
+from mvad_names.code import PACKAGE
+from mvad_names.errors import UserError
+from mvad_names.files import digest, read_memo, replacing, write_json
+from mvad_names.params.section import read_document
+from mvad_names.project.layout import Project
+
+TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
+"""In a wheel, a copy of the checkout's files; in a checkout, the checkout."""
+PIN = "mvad-names.json"
+CODE = ("dvc.yaml", "stages/**/*.py", "pipelines/*/dvc.yaml")
+PARAMS = ("params.yaml", "pipelines/*/params.yaml")
+
+
+def create(root: Path, source: Path | None) -> None:
+    if source and not source.is_dir():
+        raise UserError(f"{source} is not a folder. Give --source a folder of movie folders.")
+    if source and root.is_relative_to(source):
+        raise UserError("The source is only ever read, so the project cannot be inside it. Choose another folder.")
+    if not shutil.which("git"):
+        raise UserError("Git is not installed, and a project is a Git repository.")
+    if taken := [name for name in ("dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc") if (root / name).exists()]:
+        raise UserError(f"{root} holds {taken[0]} already. Choose another folder, or run `mvad-names upgrade` there.")
+    (root / ".dvc").mkdir(parents=True)
+    shutil.copyfile(TEMPLATE / ".dvc/config", root / ".dvc/config")
+    refresh(root)
+    if source:
+        inside = source.is_relative_to(root)
+        set_param(root / "params.yaml", "source", (source.relative_to(root) if inside else source).as_posix())
+        keep_source_out_of_git(Project(root))
+    _commit(root, [".dvc/config", ".gitignore", PIN, *_shipped(CODE + PARAMS)])
+
+
+def refresh(root: Path) -> list[str]:
+    """Bring in this version's stages and new parameters, and return what changed. Data and values stay."""
+    if root == TEMPLATE:
+        raise UserError("This is the package's own checkout; Git keeps it up to date.")
+    pinned: dict[str, str] = read_memo(root / PIN).get("files", {})
+    shipped = {name: _hash(TEMPLATE / name) for name in _shipped(CODE)}
+    changes = []
+    for name in sorted(pinned.keys() | shipped.keys()):
+        path = root / name
+        present = _hash(path) if path.exists() else None
+        if present == shipped.get(name) or (present and pinned.get(name) == shipped.get(name)):
+            continue
+        if present not in (None, pinned.get(name)):
+            kept = path.rename(path.with_name(f"{path.name}.{present[:6]}.orig"))
+            changes.append(f"kept your edited {name} as {kept.name}")
+        if name in shipped:
+            with replacing(path) as scratch:
+                shutil.copyfile(TEMPLATE / name, scratch)
+        else:
+            path.unlink(missing_ok=True)
+        changes.append(f"{'updated' if name in shipped else 'removed'} {name}")
+    for name in _shipped(PARAMS):
+        changes += [f"added {key} to {name}" for key in _add_new_params(TEMPLATE / name, root / name)]
+    _ignore(root, (TEMPLATE / ".gitignore").read_text().splitlines())
+    write_json(root / PIN, {"version": version("mvad-names"), "files": shipped})
+    return changes
+
+
+def check_pin(project: Project) -> None:
+    pinned = read_memo(project.root / PIN).get("version")
+    if pinned and pinned != (installed := version("mvad-names")):
+        raise UserError(
+            f"This project is pinned to mvad-names {pinned}, but {installed} is installed. "
+            f"Run `mvad-names upgrade`, or install {pinned}."
+        )
+
+
+def keep_source_out_of_git(project: Project) -> None:
+    """Films inside the project must not be swept up by `git add` or by `dvc exp run`."""
+    if project.source.is_relative_to(project.home) and not project.source.is_relative_to(project.home / "data"):
+        path = project.source.relative_to(project.home).as_posix()
+        _ignore(project.home, ["/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in path) + "/"])
+
+
+def set_param(path: Path, key: str, value: object) -> None:
+    """Set a dotted key, keeping the file's comments."""
+    document = _yaml().load(path)
+    *sections, last = key.split(".")
+    section = document
+    for name in sections:
+        section = section[name]
+    section[last] = value
+    _dump(document, path)
+
+
+def _add_new_params(shipped: Path, own: Path) -> list[str]:
+    def fill(defaults: MutableMapping[str, Any], values: MutableMapping[str, Any]) -> list[str]:
+        added = []
+        for key, default in defaults.items():
+            if key not in values or (isinstance(default, dict) and values[key] is None):
+                values[key] = default
+                added.append(key)
+            elif isinstance(default, dict) and isinstance(values[key], dict):
+                added += [f"{key}.{inner}" for inner in fill(default, values[key])]
+        return added
+
+    if not own.exists() or not own.read_bytes().strip():
+        with replacing(own) as scratch:
+            shutil.copyfile(shipped, scratch)
+        return ["every parameter"]
+    read_document(own)  # names the fault in a file that is not YAML
+    document = _yaml().load(own)
+    if added := fill(_yaml().load(shipped), document):
+        _dump(document, own)
+    return added
+
+
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.width = 4096
+    yaml.representer.add_representer(
+        type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
+    )
+    return yaml
+
+
+def _dump(document: object, path: Path) -> None:
+    with replacing(path) as scratch:
+        _yaml().dump(document, scratch)
+
+
+def _shipped(patterns: tuple[str, ...]) -> list[str]:
+    return sorted(path.relative_to(TEMPLATE).as_posix() for pattern in patterns for path in TEMPLATE.glob(pattern))
+
+
+def _hash(path: Path) -> str:
+    return digest(path.read_text(encoding="utf-8"))[:16]
+
+
+def _ignore(root: Path, lines: list[str]) -> None:
+    path = root / ".gitignore"
+    present = path.read_text(encoding="utf-8").splitlines() if path.exists() else []
+    if missing := [line for line in lines if line not in present]:
+        path.write_text("\n".join([*present, *missing, ""]), encoding="utf-8")
+
+
+def _commit(root: Path, names: list[str]) -> None:
+    """Experiments and diffs need a first commit to compare with."""
+
+    def git(*arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(["git", *arguments], cwd=root, capture_output=True, text=True, check=False)
+
+    git("init")
+    git("add", "--force", *names)
+    anonymous = ["-c", "user.name=mvad-names", "-c", "user.email="] if git("var", "GIT_AUTHOR_IDENT").returncode else []
+    if (done := git(*anonymous, "commit", "-m", "Start an mvad-names project", "--", *names)).returncode:
+        raise UserError(f"The project is made, but commit it yourself. Git said: {' '.join(done.stderr.split())}")

@@ -1,0 +1,1 @@
+"""Finding what a source holds. Nothing here writes to it."""
