@@ -1,0 +1,1 @@
+"""Reading and writing video, and finding its shots."""

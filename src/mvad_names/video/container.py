@@ -1,0 +1,134 @@
+"""Opening a file as a video, or saying why it is none."""
+
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+import av
+from av.container import InputContainer
+from av.stream import Discard, Disposition
+
+from mvad_names.errors import UnusableFile
+
+MAX_SIDE = 8192  # pixels
+MAX_BYTES = 2**40
+MAX_SECONDS = 24 * 3600
+
+# Each of these holds its own pictures. FFmpeg goes by content, not by name, so without the list a
+# playlist or concat script named `film.mp4` would make it open other files and addresses.
+DEMUXERS = "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,mxf,dv"
+DECODER_OPTIONS = {"max_pixels": str(MAX_SIDE**2)}
+_OPTIONS = {"format_whitelist": DEMUXERS, "protocol_whitelist": "file"}
+# FFmpeg decodes some frames while it opens a file, and throws them away.
+_OPENING = {"skip_loop_filter": "all", "skip_idct": "all", "threads": "1"}
+
+
+class Container:
+    """The video stream of an open file, with its decoder."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = _open(path)
+        try:
+            self.stream = _main_stream(self._file)
+            self.format = self._file.format.name.split(",")[0]
+            self.duration = self._stated_duration()
+            self._check(path)
+        except UnusableFile:
+            self.close()
+            raise
+        self.decoder = self.stream.codec_context
+        self.decoder.thread_count = 1  # the parallel map has the cores, and `skip_frame` must act on the next packet
+        self.decoder.options = dict(DECODER_OPTIONS)
+
+    def packets(self) -> Iterator[av.Packet]:
+        """The stream's packets from the present position, in decoding order."""
+        try:
+            yield from (packet for packet in self._file.demux(self.stream) if packet.size)
+        except av.FFmpegError as error:
+            raise UnusableFile(f"the file is corrupt: {error.strerror}") from None
+
+    def seek(self, stamp: int) -> bool:
+        """Go to about `stamp`, in the stream's time base. False if the file does not allow it."""
+        try:
+            self._file.seek(stamp, stream=self.stream)
+        except av.FFmpegError:
+            return False
+        return True
+
+    def close(self) -> None:
+        self._file.close()
+
+    def _stated_duration(self) -> float:
+        if self.stream.duration and self.stream.time_base:
+            return max(float(self.stream.duration * self.stream.time_base), 0)
+        return max((self._file.duration or 0) / av.time_base, 0)
+
+    def _check(self, path: Path) -> None:
+        if self.stream.codec_context is None:
+            raise UnusableFile("its video codec is one that FFmpeg cannot decode")
+        check_size(self.stream.codec_context.width, self.stream.codec_context.height)
+        # The clocks of MPEG streams jump, which makes their stated length meaningless.
+        if self.duration > MAX_SECONDS and self.format not in ("mpegts", "mpeg"):
+            raise UnusableFile(f"it lasts {self.duration / 3600:.0f} hours, over the limit of {MAX_SECONDS // 3600}")
+        if (size := path.stat().st_size) < (stated := self._stated_bytes(path)):
+            raise UnusableFile(f"the file is truncated: it has {size:,} of {stated:,} bytes")
+
+    def _stated_bytes(self, path: Path) -> int:
+        """How long the file must be by its own header; 0 if it does not say."""
+        if self.format == "mov":
+            entries = self.stream.index_entries
+            return entries[-1].pos + entries[-1].size if len(entries) else 0
+        with path.open("rb") as file:
+            head = file.read(256)
+        if self.format == "avi":
+            size = int.from_bytes(head[4:8], "little")
+            return 0 if size == 2**32 - 1 else size  # all ones: written to a pipe
+        if self.format == "matroska" and (segment := head.partition(b"\x18\x53\x80\x67")[2]):
+            width = 9 - segment[0].bit_length()  # an EBML number: its first set bit marks its width
+            unknown = 2 ** (7 * width) - 1
+            size = int.from_bytes(segment[:width]) & unknown
+            return 0 if size == unknown else len(head) - len(segment) + width + size
+        return 0
+
+
+def check_size(width: int, height: int) -> None:
+    if max(width, height) > MAX_SIDE:
+        raise UnusableFile(f"its picture is {width}x{height}, over the limit of {MAX_SIDE} pixels a side")
+
+
+def _open(path: Path) -> InputContainer:
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise UnusableFile("it is not a regular file")
+        if not status.st_size:
+            raise UnusableFile("the file is empty")
+        if status.st_size > MAX_BYTES:
+            raise UnusableFile(f"the file is over the limit of {MAX_BYTES // 2**40} TiB")
+        return av.open(
+            f"file:{path.absolute()}",
+            container_options=_OPTIONS,
+            options=DECODER_OPTIONS | _OPENING,
+            metadata_errors="replace",
+        )
+    except OSError as error:
+        raise UnusableFile(f"it cannot be read: {error.strerror}") from None
+    except av.FFmpegError:
+        raise UnusableFile("it is not a video, or its header is corrupt or truncated") from None
+
+
+def _main_stream(file: InputContainer) -> av.VideoStream:
+    """The largest moving picture. Cover art and thumbnails are video streams too, and may come first."""
+
+    def rank(stream: av.VideoStream) -> tuple[bool, int]:
+        decoder = stream.codec_context
+        return stream.frames != 1, decoder.width * decoder.height if decoder else 0
+
+    stills = Disposition.attached_pic | Disposition.timed_thumbnails
+    if not (moving := [stream for stream in file.streams.video if not stream.disposition & stills]):
+        raise UnusableFile("it has no video stream")
+    main = max(moving, key=rank)
+    for stream in file.streams:
+        if stream is not main:
+            stream.discard = Discard.all
+    return main

@@ -1,0 +1,117 @@
+"""Feeding numbered packets to the decoder, from any keyframe."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import NamedTuple
+
+import av
+
+from mvad_names.errors import UnusableFile
+from mvad_names.video.container import Container, check_size
+from mvad_names.video.index import Packets, landmark
+
+MAX_LEAD_IN = 1000  # packets before the first that gives a picture, as in a recording that starts between keyframes
+FRAMES_A_GLITCH = 1000  # one damaged frame in so many is borne: a film survives a glitch, a clip does not
+
+
+class Decoded(NamedTuple):
+    picture: av.VideoFrame
+    packet: int  # the number of the packet that held the picture
+    fed: int  # the number of the last packet that had gone in
+
+
+class Decoder:
+    """One open file, for one reading at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.container = Container(path)
+        self._unread = self.container.packets()
+        self._head: list[av.Packet] = []  # read by `first_picture`, and not yet by `read_packets`
+        self._allowance = 0
+
+    def first_picture(self) -> av.VideoFrame:
+        """For its size and tags; its `pts` is its packet's number. Call this first."""
+        self.container.decoder.skip_frame = "DEFAULT"
+        for number, packet in enumerate(islice(self._unread, MAX_LEAD_IN)):
+            self._head.append(packet)
+            pictures = self._decode(packet, number)
+            if pictures == [] and not number and packet.is_keyframe and not packet.is_discard:
+                pictures = self._decode(None, number)  # spares decoding the frames that B-frames would wait for
+                self.container.decoder.flush_buffers()
+                if not pictures:
+                    self._decode(packet, number)
+            if pictures:
+                break
+        else:
+            pictures = self._decode(None, 0)
+        if not pictures:
+            raise UnusableFile("no frame of it can be decoded")
+        check_size(pictures[0].width, pictures[0].height)
+        return pictures[0]
+
+    def read_packets(self) -> Packets:
+        """Call this second, if at all."""
+        head, self._head = self._head, []
+        return Packets.read(self.container, chain(head, self._unread))
+
+    def pictures(self, packets: Packets, start: int, needed: Callable[[int], bool] | None = None) -> Iterator[Decoded]:
+        """Decode from packet `start`, one of `packets.entries`, to the end.
+
+        A packet that is not `needed` is passed over if no other frame is predicted from it.
+        """
+        self._allowance = len(packets.seconds) // FRAMES_A_GLITCH
+        number, started = start, False
+        for number, packet in enumerate(chain(self._from(packets, start), [None]), start):
+            self.container.decoder.skip_frame = "NONREF" if needed and not needed(number) else "DEFAULT"
+            pictures = self._decode(packet, number)
+            # Until a picture is out, errors come from frames that lean on others before the start.
+            if started and (pictures is None or any(picture.is_corrupt for picture in pictures)):
+                self.damaged(number)
+            for drained, picture in enumerate(pictures or ()):
+                if picture.pts is not None and picture.pts < len(packets.seconds):
+                    if not started and picture.is_corrupt and picture.key_frame:
+                        self.damaged(number)
+                    started = True
+                    yield Decoded(picture, picture.pts, number + drained)
+
+    def damaged(self, frame: int) -> None:
+        self._allowance -= 1
+        if self._allowance < 0:
+            raise UnusableFile(f"the picture is corrupt near frame {frame}")
+
+    def close(self) -> None:
+        self.container.close()
+
+    def _decode(self, packet: av.Packet | None, number: int) -> list[av.VideoFrame] | None:
+        """The pictures that come out, each with its packet's number as `pts`; None on an error."""
+        if packet is None:
+            stamp = None
+        else:
+            stamp, packet.pts = packet.pts, number
+        try:
+            return self.container.decoder.decode(packet)
+        except MemoryError:
+            raise
+        except av.FFmpegError:
+            return None
+        finally:
+            if packet is not None:
+                packet.pts = stamp
+
+    def _from(self, packets: Packets, start: int) -> Iterator[av.Packet]:
+        """The packets from number `start`. A seek lands only about where it is sent, so each landing is checked."""
+        earlier = [stamp for number, stamp in packets.entries.items() if number <= start]
+        for back in (1, 2, 4, 16):
+            if back <= len(earlier) and self.container.seek(earlier[-back]):
+                unread = self.container.packets()
+                for packet in unread:
+                    if (number := packets.landmarks.get(landmark(packet))) is None:
+                        continue
+                    if number <= start:
+                        return islice(chain([packet], unread), start - number, None)
+                    break
+        self.container.close()
+        self.container = Container(self._path)
+        return islice(self.container.packets(), start, None)
