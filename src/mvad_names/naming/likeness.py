@@ -1,0 +1,58 @@
+"""What a face's looks say of its name: its likeness to each character's portraits and to faces already named."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+Floats = NDArray[np.float64]
+
+# Likeness runs from 0 (two strangers) to 1 (as alike as clustering asks). It says nothing at EVEN, and is worth SLOPE
+# nats a unit, within limits: a disguise may hide a character, and an extra may resemble one.
+EVEN, SLOPE, LEAST, MOST = 0.55, 9.0, -3.5, 6.0
+STRANGER_SAMPLE = 200
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """For G groups of trajectories. The dot product of two mean embeddings is their members' mean similarity."""
+
+    means: NDArray[np.float32]
+    sizes: Floats
+    stranger: float
+    alike: float
+
+    @classmethod
+    def of(cls, members: sparse.csr_array, embeddings: NDArray[np.float32], cut: float) -> "Likeness":
+        """`members` is (G, trajectories)."""
+        sizes = members.sum(axis=1)
+        means = (members.astype(np.float32) @ embeddings) / np.maximum(sizes, 1).astype(np.float32)[:, None]
+        largest = means[np.argsort(-sizes, kind="stable")[: min(STRANGER_SAMPLE, np.count_nonzero(sizes))]]
+        pairs = (largest @ largest.T)[np.triu_indices(len(largest), 1)]
+        # Most pairs of groups are two people. The bound is for a movie whose few groups are all one person.
+        stranger = min(float(np.median(pairs)) if len(pairs) else 0.0, 1 - 1.5 * cut - 1e-3)
+        return cls(means, sizes, stranger, 1 - cut)
+
+    def to_portraits(self, portraits: NDArray[np.float32], character: NDArray[np.intp], characters: int) -> Floats:
+        """(G, characters): the log-odds from each character's nearest portrait; 0 for one who has none."""
+        nearest = np.full((characters, len(self.means)), -np.inf)
+        if len(portraits) and self.means.shape[1]:
+            np.maximum.at(nearest, character, portraits @ self.means.T)
+        return np.where(np.isfinite(nearest), self._log_odds(nearest), 0).T
+
+    def to_named(self, beliefs: Floats) -> Floats:
+        """(G, characters): the log-odds from the other groups that are believed to be each character."""
+        sure = np.where(beliefs > 0.6, beliefs, 0)
+        weights = sure * self.sizes[:, None]
+        others = weights.sum(axis=0) - weights
+        own = np.einsum("gd,gd->g", self.means, self.means)[:, None]
+        similarity = self.means @ (self.means.T @ weights.astype(np.float32)) - own * weights
+        odds = np.exp(self._log_odds(similarity / np.maximum(others, 1e-3)))
+        # The others may be wrongly named themselves, and a few stray faces are no yardstick for many.
+        trust = np.minimum(sure.sum(axis=0) - sure, 1) * np.minimum(2 * others / np.maximum(self.sizes, 1)[:, None], 1)
+        return np.log1p(trust.clip(0, 1) * (odds - 1))
+
+    def _log_odds(self, similarity: Floats) -> Floats:
+        likeness = (similarity - self.stranger) / (self.alike - self.stranger)
+        return (SLOPE * (likeness - EVEN)).clip(LEAST, MOST)

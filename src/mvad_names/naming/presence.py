@@ -1,0 +1,98 @@
+"""Which trajectories are in which clip, how prominent they are there, and which of them share a frame."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvad_names import boxes
+
+Rows = NDArray[np.intp]
+
+# A face at the side edge counts exp(-OFF_CENTRE) of one in the middle.
+OFF_CENTRE = 1.5
+
+
+def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
+    """One row for each clip and trajectory in it, from one movie's `CLIPS`, `TRAJECTORIES` and `VIDEOS`.
+
+    Columns: `clip`, `trajectory`, `share` (of the clip's time), `size` (face height over frame height), `side` (0 in
+    the middle, 1 at the left or right edge), `when` (the middle of its stay, from 0 to 1 in the clip) and
+    `prominence` (share, size and side in one number; a clip's rows sum to 1).
+    """
+    video = videos.set_index("video").reindex(trajectories["video"])
+    width, height, duration = (video[column].to_numpy(float) for column in ("width", "height", "duration"))
+    start = trajectories["start"].to_numpy(float)
+    end = trajectories["end"].to_numpy(float) + 1 / np.fmax(video["fps"].to_numpy(float), 1)
+    clip, face = in_clips(clips, trajectories["video"], start, end)
+
+    opens = clips["start"].fillna(0).to_numpy(float)[clip]
+    closes = clips["end"].to_numpy(float)[clip]
+    # A container may state a duration that is too short, or none.
+    last = pd.Series(end).groupby(trajectories["video"].to_numpy()).transform("max").to_numpy()
+    closes = np.where(np.isnan(closes), np.fmax(duration, last)[face], closes)
+    length = np.maximum(closes - opens, 1e-3)
+    enters, leaves = np.maximum(start[face], opens), np.minimum(end[face], closes)
+
+    box = trajectories[boxes.FACE].to_numpy(float)
+    share = np.maximum((leaves - enters) / length, 1e-3)
+    size = (boxes.sizes(box)[:, 1] / height).clip(1e-3, 1)[face]
+    side = np.abs(2 * boxes.centres(box)[:, 0] / width - 1).clip(max=1)[face]
+    weight = share * size * np.exp(-OFF_CENTRE * side**2)
+    return pd.DataFrame(
+        {
+            "clip": clips["clip"].array.take(clip),
+            "trajectory": trajectories["trajectory"].array.take(face),
+            "share": share,
+            "size": size,
+            "side": side,
+            "when": ((enters + leaves) / 2 - opens) / length,
+            "prominence": weight / np.bincount(clip, weight)[clip],
+        }
+    )
+
+
+def in_clips(
+    clips: pd.DataFrame, video: pd.Series, start: NDArray[np.float64], end: NDArray[np.float64]
+) -> tuple[Rows, Rows]:
+    """The row numbers of each clip, and of each span of a video that overlaps it, in the clips' order."""
+    known = pd.Index(video.unique())
+    shown = known.get_indexer(pd.Index(clips["video"]))
+    kept = np.flatnonzero(shown >= 0)
+    horizon = end.max(initial=0) + 1
+    opens = clips["start"].fillna(0).to_numpy(float).clip(0, horizon)
+    closes = clips["end"].fillna(horizon).to_numpy(float).clip(0, horizon)
+    # The videos are laid end to end on one clock, so that a single sweep serves them all.
+    clip_zero, span_zero = shown * (horizon + 1), known.get_indexer(pd.Index(video)) * (horizon + 1)
+    clip, span = _overlapping((clip_zero + opens)[kept], (clip_zero + closes)[kept], span_zero + start, span_zero + end)
+    return kept[clip], span
+
+
+def sharing_a_frame(trajectories: pd.DataFrame) -> tuple[Rows, Rows]:
+    """The row numbers of each two trajectories that are in one frame, and so are two people. Both orders are given."""
+    first, last = (trajectories[column].to_numpy(float) for column in ("first_frame", "last_frame"))
+    zero = pd.factorize(trajectories["video"])[0] * (last.max(initial=0) + 2)
+    one, other = _overlapping(zero + first, zero + last + 1, zero + first, zero + last + 1)
+    return one[one != other], other[one != other]
+
+
+def ranges(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
+    """Every `(i, j)` with `starts[i] <= j < stops[i]`."""
+    counts = np.maximum(stops - starts, 0)
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts - starts)[owner]
+
+
+def _overlapping(
+    start: NDArray[np.float64],
+    end: NDArray[np.float64],
+    other_start: NDArray[np.float64],
+    other_end: NDArray[np.float64],
+) -> tuple[Rows, Rows]:
+    """Pairs of overlapping half-open intervals. One of the two starts inside the other, so two searches find all."""
+    order, other_order = np.argsort(start, kind="stable"), np.argsort(other_start, kind="stable")
+    starts, other_starts = start[order], other_start[other_order]
+    early, late = ranges(np.searchsorted(other_starts, start), np.searchsorted(other_starts, end))
+    other_early, inside = ranges(np.searchsorted(starts, other_start, "right"), np.searchsorted(starts, other_end))
+    one, other = np.concatenate([early, order[inside]]), np.concatenate([other_order[late], other_early])
+    sorting = np.lexsort((other, one))
+    return one[sorting], other[sorting]

@@ -1,0 +1,92 @@
+"""Names for one movie's clusters, from its captions, its portraits and the labels already decided."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import softmax
+
+from mvad_names.naming.beliefs import Floats, Sightings, doubt_swaps, infer
+from mvad_names.naming.evidence import Evidence
+from mvad_names.naming.likeness import Likeness
+from mvad_names.tables.naming import UNKNOWN, WRONG
+
+CHARACTER_ODDS = 1.5
+"""Before any evidence: the odds of a cluster being some character, against nobody."""
+DECIDED_PART = 5.0
+"""Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
+CERTAIN = 1e4
+PASSES = 3
+"""Captions name the large clusters, whose looks name the small ones, which explain further captions."""
+
+
+def propose(evidence: Evidence, decided: Mapping[str, str] | None = None) -> pd.DataFrame:
+    """Each cluster's chance of being each character, or `unknown` (the last column). Rows sum to 1.
+
+    `decided` maps trajectories to labels. A row speaks of the cluster's other trajectories; where none is left, it
+    gives the shares of the decided labels, with `wrong` as `unknown`.
+    """
+    names, group, beliefs = _name_groups(evidence, decided or {})
+    clusters = len(evidence.clusters)
+    open_ = np.bincount(group, minlength=clusters)[:clusters] > 0
+    counted = np.flatnonzero((group < clusters) | ~open_[evidence.cluster])
+    shares = _count(evidence.cluster[counted], group[counted], (clusters, len(beliefs))) @ beliefs
+    return pd.DataFrame(shares / shares.sum(axis=1, keepdims=True), index=evidence.clusters, columns=names)
+
+
+def identify(evidence: Evidence, decided: Mapping[str, str]) -> pd.DataFrame:
+    """As `propose`, with one row a trajectory. A decided one is certain."""
+    names, group, beliefs = _name_groups(evidence, decided)
+    return pd.DataFrame(beliefs.astype(np.float32)[group], index=evidence.trajectories, columns=names)
+
+
+def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Index, NDArray[np.intp], Floats]:
+    """The names, each trajectory's group and each group's beliefs.
+
+    The groups are the clusters less their decided trajectories, then one for each name, then one for `wrong`.
+    """
+    rows = evidence.trajectories.get_indexer(pd.Index(list(decided), dtype=evidence.trajectories.dtype))
+    rows, labels = rows[rows >= 0], np.array(list(decided.values()), object)[rows >= 0]
+    characters = sorted({*evidence.mention_name, *evidence.portrait_name, *labels} - {UNKNOWN, WRONG})
+    place = {name: index for index, name in enumerate([*characters, UNKNOWN, WRONG])}
+
+    def numbered(names: NDArray[np.object_]) -> NDArray[np.intp]:
+        return np.array([place[name] for name in names], np.intp)
+
+    clusters, count, label = len(evidence.clusters), len(characters), numbered(labels)
+    group = evidence.cluster.copy()
+    group[rows] = clusters + label
+    groups = clusters + count + 2
+    faces = np.flatnonzero(group < groups - 1)
+    members = _count(group[faces], faces, (groups, len(group)))
+    likeness = Likeness.of(members, evidence.embeddings, evidence.cut)
+    prominence = (evidence.prominence @ members.T).tocsr()[evidence.mention_clip]
+    sightings = Sightings.of(prominence, numbered(evidence.mention_name), count)
+    together = (members @ evidence.together @ members.T).tocsr()
+    together = (sparse.triu(together, 1) + sparse.tril(together, -1)).tocsr()
+
+    known = np.zeros((groups, count + 1))
+    known[:, :-1] = likeness.to_portraits(evidence.portraits, numbered(evidence.portrait_name), count)
+    votes = _count(evidence.cluster[rows], label.clip(max=count), (clusters, count + 1)).toarray()
+    known[:clusters] += DECIDED_PART * votes / np.bincount(evidence.cluster, minlength=clusters)[:, None]
+    known[clusters:] = -CERTAIN
+    # The group of a name that nothing was given stays nobody, so that it does not hold the name against others.
+    given = np.where(likeness.sizes[clusters:] > 0, np.arange(count + 2).clip(max=count), count)
+    known[clusters + np.arange(count + 2), given] = 0
+
+    usual = np.sqrt(sightings.frequency)
+    prior = known + np.append(np.log(CHARACTER_ODDS * usual / usual.sum()), 0)
+    beliefs = softmax(prior, axis=1)
+    if count:
+        looks = np.zeros_like(prior)
+        for _ in range(PASSES):
+            looks[:, :-1] = likeness.to_named(beliefs[:, :-1])
+            beliefs = infer(sightings, together, prior + looks, beliefs)
+        beliefs[:clusters] = doubt_swaps(sightings, known, beliefs)[:clusters]
+    return pd.Index([*characters, UNKNOWN]), group, beliefs
+
+
+def _count(row: NDArray[np.intp], column: NDArray[np.intp], shape: tuple[int, int]) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(row)), (row, column)), shape=shape)
