@@ -21,7 +21,33 @@ CLIPS = Table(
 )
 CAPTIONS = Table(
     "ingest/captions",
-    {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "text": Column(TEXT, "The original caption.")},
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "caption": CAPTION,
+        "text": Column(TEXT, "The original caption, on one line, less styling tags."),
+    },
+)
+CAST = Table(
+    "ingest/cast",
+    {
+        "movie": MOVIE,
+        "character": Column(TEXT, "The name as the cast gives it, less notes such as `(voice)`."),
+        "alias": Column(TEXT, "Another name of theirs. Each character also has one row where this is null."),
+    },
+)
+CAPTION_FILES = Table(
+    "ingest/caption_files",
+    {
+        "file": Column(TEXT, "The caption file's path. Its text is `before` + `raw` of all its rows, in order."),
+        "encoding": Column(TEXT, "The codec that turns that text back into the file's bytes."),
+        "syntax": Column(TEXT, "`srt`, `vtt`, `lines`, or the delimiter of a sheet."),
+        "before": Column(TEXT, "All that stands between the previous caption and this one."),
+        "raw": Column(TEXT, "The caption as the file spells it, with its quoting and styling."),
+        "movie": MOVIE._replace(doc="Null, like the next two columns, in the row that holds the file's end."),
+        "clip": CLIP,
+        "caption": CAPTION,
+    },
 )
 CHARACTERS = Table(
     "mentions/characters",

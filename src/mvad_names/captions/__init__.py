@@ -1,0 +1,1 @@
+"""Captions and casts: reading them, finding who they mention, splitting their clips, and writing them back."""

@@ -1,0 +1,85 @@
+"""CSV-like files as people and spreadsheets save them."""
+
+import re
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from mvad_names.captions.formats.rows import Row, likely_delimiters, split_rows, value
+from mvad_names.captions.formats.text import read_text
+from mvad_names.errors import UnusableFile
+
+HEADER_WITHIN_ROWS = 30
+Headings = Mapping[str, Sequence[str]]  # a column's name -> the headings that may stand for it, the best first
+
+
+class Sheet(NamedTuple):
+    """`columns` is empty where the file has no header. `rows` are those below the header."""
+
+    delimiter: str
+    columns: dict[str, int]
+    width: int
+    rows: list[Row]
+
+
+def parse_sheet(text: str, headings: Headings, required: Sequence[str]) -> Sheet:
+    """The header is the first row that names every required column; what stands above it is a title."""
+    delimiters = likely_delimiters(text)
+    for delimiter in delimiters:
+        for index, header in enumerate(islice(split_rows(text, delimiter), HEADER_WITHIN_ROWS)):
+            columns = _columns(header, headings)
+            if columns.keys() >= set(required):
+                below = islice(split_rows(text, delimiter), index + 1, None)
+                rows = [row for row in below if row.cells != header.cells]  # joined files repeat their header
+                return Sheet(delimiter, columns, len(header.cells), rows)
+    rows = list(split_rows(text, delimiters[0]))
+    margin = min((next(i for i, cell in enumerate(row.cells) if value(cell)) for row in rows), default=0)
+    if margin:
+        rows = [Row(row.line, row.span(margin, margin)[0], row.cells[margin:]) for row in rows]
+    return Sheet(delimiters[0], {}, max((len(row.cells) for row in rows), default=0), rows)
+
+
+def read_sheet(
+    path: Path, required: Sequence[str], optional: Sequence[str] = (), synonyms: Headings | None = None
+) -> pd.DataFrame:
+    """The named columns as strings, empty where the file has nothing, indexed by line number.
+
+    Without a header, the columns must come in the order given. Raises `UnusableFile`.
+    """
+    names = [*required, *optional]
+    headings = {name: [name, *(synonyms or {}).get(name, ())] for name in names}
+    sheet = parse_sheet(read_text(path).content, headings, required)
+    columns, rows = sheet.columns, sheet.rows
+    if not columns and rows:
+        if not len(required) <= sheet.width <= len(names) or _columns(rows[0], headings):
+            raise UnusableFile(f"no header names the columns {', '.join(required)}; add one as the first row")
+        columns = {name: index for index, name in enumerate(names)}
+        rows = rows[next(i for i, row in enumerate(rows) if len(row.cells) >= len(required)) :]
+    cells = {name: [cell_at(sheet, row, columns.get(name)) for row in rows] for name in names}
+    return pd.DataFrame(cells, index=[row.line for row in rows], dtype=str)
+
+
+def cell_at(sheet: Sheet, row: Row, column: int | None) -> str:
+    """The last column runs to the line's end: people who type a sheet do not quote their commas."""
+    if column is None or column >= len(row.cells):
+        return ""
+    if column == sheet.width - 1 and len(row.cells) > sheet.width:
+        return sheet.delimiter.join(map(value, row.cells[column:]))
+    return value(row.cells[column])
+
+
+def _columns(row: Row, headings: Headings) -> dict[str, int]:
+    found = [_heading(cell) for cell in row.cells]
+    columns = {}
+    for name, spellings in headings.items():
+        if known := [heading for heading in map(_heading, spellings) if heading in found]:
+            columns[name] = found.index(known[0])
+    return columns
+
+
+def _heading(cell: str) -> str:
+    """`Clip ID`, `clip_id` and `# clip id (required):` are one heading."""
+    return re.sub(r"\([^()]*\)|[\W_]", "", cell[:100].casefold())
