@@ -38,13 +38,12 @@ stages:
       - metrics/models.json: {cache: false}
 
   frames:
-    desc: Index the frames, find the cuts and pack sampled frames
+    desc: Index the frames and pack sampled frames
     cmd: python stages/frames.py
     deps:
       - stages/frames.py
       - data/ingest/code/frames.json
       - data/ingest/videos.parquet
-      - data/models/detector.json
     params: [frames]
     outs:
       - data/frames: {push: false}
@@ -52,7 +51,7 @@ stages:
       - metrics/frames.json: {cache: false}
 
   track:
-    desc: Detect faces and follow them through each shot
+    desc: Find the cuts, detect faces and follow them through each shot
     cmd: python stages/track.py
     deps:
       - stages/track.py
@@ -60,7 +59,7 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/given_boxes.parquet
       - data/models/detector.json
-      - data/frames
+      - data/frames/index.parquet
     params: [track]
     outs:
       - data/track: {push: false}
@@ -105,6 +104,7 @@ stages:
       - data/ingest/code/mentions.json
       - data/ingest/captions.parquet
       - data/ingest/cast.parquet
+      - data/ingest/portraits.parquet
       - data/ingest/mention_decisions.parquet
     params: [mentions]
     outs:

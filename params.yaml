@@ -1,11 +1,25 @@
 # A folder of movie folders, inside or outside the project. It is only ever read.
 source: data/demo/movies
 
-ingest: {}
+ingest:
+  pad: 0.0  # seconds added before and after each cue of a whole film
+  offset: 0.0  # seconds added to each cue's times; negative if the captions come late
 
-frames: {}
+frames:
+  seconds: 2.0  # at most one frame is sampled in each stretch of this length; 0 samples all
+  keyframes_only: true  # false samples at an even pace, but decodes every video one more time
+  size: 480  # pixels on a sample's longer side, at most
 
-track: {}
+track:
+  min_face: 0.07  # the smallest face sought, as a share of the picture's shorter side; never under 20 pixels
+  min_score: 0.98  # a trajectory is kept if MTCNN is this sure of it in several frames
+  min_frames: 16  # shorter trajectories are dropped
+  detect_every: 12  # frames between two searches of the whole picture
+  follow: onet  # onet: MTCNN's last network, and MIL where that loses the face; mil: MIL alone, as in the paper
+  follow_every: 3  # frames between two looks at a known face; the boxes between are interpolated
+  max_pixel_change: 25  # MIL stops when the face's pixels change by more, on average, out of 255
+  max_hidden: 6.0  # seconds for which MIL may carry a face that MTCNN cannot see
+  crops: 4  # how many of a trajectory's best crops are stored
 
 embed:
   weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict
@@ -14,13 +28,19 @@ embed:
 cluster:
   distance: auto  # the cosine distance at which merging stops; higher gives fewer, less pure clusters
 
-mentions: {}
+mentions:
+  discover: true  # also find names that no cast lists; false takes only the cast and tags
 
-split: {}
+split:
+  val: 0.1  # share of each movie's and each character's clips; train takes the rest
+  test: 0.1
+  seed: 0  # picks among equally good splits
 
 annotate: {}
 
-actions: {}
+actions:
+  encoder: dinov2  # dinov2 (with optical flow), or the path of C3D's Sports-1M state dict, as in the paper
+  tracks: 3  # at most so many tracks of a trajectory are described for each 10 s that it lasts
 
 train: {}
 
@@ -28,4 +48,7 @@ evaluate: {}
 
 name: {}
 
-release: {}
+release:
+  name: character-names  # the dataset's name: letters, digits, dots, dashes
+  version: 0.1.0  # the dataset's own version, as three numbers
+  license: unknown  # of the annotations, as Hugging Face spells it, such as cc-by-nc-4.0
