@@ -1,0 +1,44 @@
+"""Networks as plain functions from 8-bit RGB arrays to vectors. Each is loaded once a process, and torch with it."""
+
+from collections.abc import Callable
+from functools import cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names.models.weights import Weights, dinov2_file
+
+Encoder = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
+
+STAND_IN_SIZE = 112
+
+
+@cache
+def face_encoder(weights: Weights) -> Encoder:
+    """Crops, (n, 160, 160, 3), to unit vectors: (n, 512) from FaceNet, (n, 384) from the stand-in."""
+    if weights.kind == "stand-in":
+        return _stand_in
+    from mvad_names.models.device import in_batches
+    from mvad_names.models.facenet import FaceNet
+
+    return partial(in_batches, FaceNet(weights.locate(FaceNet)), size=16)
+
+
+@cache
+def image_encoder(weights: Weights | None = None) -> Encoder:
+    """DINOv2: images, (n, height, width, 3), to tokens, (n, 1 + patches, 384). Given `weights` are checked.
+
+    The sides are multiples of 14. The class token is first, and the patches follow row by row.
+    """
+    from mvad_names.models.device import in_batches
+    from mvad_names.models.dinov2 import Dinov2
+
+    return partial(in_batches, Dinov2(weights.locate(Dinov2) if weights else dinov2_file()), size=16)
+
+
+def _stand_in(crops: NDArray[np.uint8]) -> NDArray[np.float32]:
+    import cv2
+
+    small = [cv2.resize(crop, (STAND_IN_SIZE, STAND_IN_SIZE), interpolation=cv2.INTER_AREA) for crop in crops]
+    vectors = image_encoder()(np.array(small, np.uint8).reshape(-1, STAND_IN_SIZE, STAND_IN_SIZE, 3))[:, 0]
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,0 +1,15 @@
+"""Parameters of `actions`."""
+
+from pydantic import Field
+
+from mvad_names.params.section import Section
+
+
+class ActionsParams(Section):
+    key = "actions"
+
+    encoder: str = Field(min_length=1)
+    tracks: int = Field(ge=1)
+
+    def weights_file(self) -> str | None:
+        return None if self.encoder == "dinov2" else self.encoder
