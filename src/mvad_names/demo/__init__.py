@@ -1,0 +1,1 @@
+"""Three short cartoon movies, drawn from a seed, whose ground truth is known."""
