@@ -69,8 +69,10 @@ def draw_demo(folder: Path, seed: int = 0, movies: int = 3, clips: int = CLIPS) 
     TRUE_FACES.write(folder, pd.concat(faces))
     TRUE_PROPS.write(folder, pd.concat(props))
     TRUE_MENTIONS.write(folder, pd.DataFrame(mentions))
-    write_json(folder / "entities/annotations.json", {"vocab": entities.VOCABULARY, "annotations": annotations})
-    write_json(folder / "entities/split_ids.json", splits)
+    write_json(
+        folder / "entities" / entities.ANNOTATIONS_FILE, {"vocab": entities.VOCABULARY, "annotations": annotations}
+    )
+    write_json(folder / "entities" / entities.SPLITS_FILE, splits)
 
 
 def _write_cast(home: Path, characters: Sequence[Person], portraits: bool) -> None:

@@ -12,7 +12,9 @@ from mvad_names.demo.script import FPS, WIDTH, Shot
 from mvad_names.demo.sentences import predicate
 from mvad_names.demo.truth import PERSON_BOX
 
+ANNOTATIONS_FILE, SPLITS_FILE = "annotations.json", "split_ids.json"
 ANNOTATED_WIDTH, SEGMENT_PARTS = 720, 10
+TRAINING_PARTS = (0, 3, 6, 9)
 NOUNS = {"he": "man", "she": "woman"}
 VOCABULARY = [*NOUNS.values(), *(action.prop for action in ACTIONS if action.prop)]
 SPLITS = ("training", "validation", "testing")
@@ -29,7 +31,8 @@ def annotate_video(
 ) -> dict[str, Any]:
     """One entry of `annotations`, from a video's shots and its rows of the truth.
 
-    A held-out word has a box on one frame, as in the real set. A training word has one on all ten.
+    A held-out word has a box on one frame, as in the real set. Training words are all boxed on the same few
+    frames, or a grounder would learn that those left out are background.
     """
     box_of = _boxes_by_frame(faces, PERSON_BOX), _boxes_by_frame(props, FACE)
     segments, first = {}, 0
@@ -39,7 +42,7 @@ def annotate_video(
         annotated = [
             (index, part, box_of[is_prop][middles[part], name])
             for index, name, is_prop in objects
-            for part in (range(SEGMENT_PARTS) if split == "training" else [int(rng.integers(SEGMENT_PARTS))])
+            for part in (TRAINING_PARTS if split == "training" else [int(rng.integers(SEGMENT_PARTS))])
         ]
         segments[str(number)] = {
             "timestamps": [first / FPS, (first + shot.frames) / FPS],
