@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import ErrorDetails
 from ruamel.yaml import YAML, YAMLError
 
@@ -26,6 +26,13 @@ class Section(BaseModel):
         except ValidationError as error:
             raise UserError(f"params.yaml: {_explain(cls.key, error.errors())}") from None
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _true_is_no_number(cls, value: object, info: ValidationInfo) -> object:
+        if isinstance(value, bool) and "bool" not in str(cls.model_fields[info.field_name or ""].annotation):
+            raise ValueError("this is not a switch")
+        return value
+
     def weights_file(self) -> str | None:
         """The user's own weights file, if the section names one. `ingest` watches its content."""
         return None
@@ -43,16 +50,18 @@ def read_document(path: Path) -> dict[str, Any]:
 
 
 def _explain(key: str, errors: list[ErrorDetails]) -> str:
-    named = [(".".join(map(str, (key, *error["loc"]))).strip("."), error) for error in errors]
+    # Past a section and a key, a location names the members of a union, each of which has its own complaint.
+    named = [(".".join(map(str, [*filter(None, [key]), *error["loc"]][:2])), error) for error in errors]
     missing = [name for name, error in named if error["type"] == "missing"]
-    faults = []
+    faults: dict[str, str] = {}
     for name, error in named:
         if error["type"] == "extra_forbidden":
             meant = difflib.get_close_matches(name, missing, n=1)
             missing = [other for other in missing if other not in meant]
-            faults.append(f"`{name}` is no parameter" + "".join(f" (did you mean `{other}`?)" for other in meant))
+            faults[name] = "is no parameter" + "".join(f" (did you mean `{other}`?)" for other in meant)
         elif error["type"] != "missing":
-            faults.append(f"`{name}` is {error['input']!r}: {error['msg'][0].lower()}{error['msg'][1:]}")
+            wanted = error["msg"].removeprefix("Value error, ").replace("Input", "input")
+            faults[name] = f"{faults[name]}, or {wanted}" if name in faults else f"is {error['input']!r}: {wanted}"
     if missing:
-        faults.append(f"`{'`, `'.join(missing)}` missing; `mvad-names upgrade` adds the default")
-    return "; ".join(faults) + "."
+        faults["`, `".join(missing)] = "missing; `mvad-names upgrade` adds the default"
+    return "; ".join(f"`{name}` {fault}" for name, fault in faults.items()) + "."

@@ -1,7 +1,6 @@
 """Each video's hash and shape. A file is read once, and again only when it changes."""
 
 import os
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +9,9 @@ import pandas as pd
 from mvad_names.cache import Result
 from mvad_names.code import fingerprint
 from mvad_names.files import read_memo, sha256, stamp_of, write_json
-from mvad_names.parallel import Job
+from mvad_names.parallel import Job, ParallelMap
 from mvad_names.source.scan import Skip, SourceFile, composed
 from mvad_names.tables.source import VIDEOS
-
-Map = Callable[[Callable[..., Result], list[Job]], Iterator[tuple[Job, Result]]]
 
 FACTS = [name for name in VIDEOS.columns if name not in ("movie", "video", "file")]
 BYTES_A_SECOND = 50e6
@@ -25,14 +22,20 @@ def video_id(file: SourceFile) -> str:
     return composed(os.path.splitext(file.name.rpartition("/")[2])[0])
 
 
-def examine(path: Path) -> Result:
+def examine(path: Path, hashed: bool) -> Result:
     from mvad_names.video.reader import probe
 
     info = probe(path)
-    return {"facts": pd.DataFrame([{name: getattr(info, name) for name in FACTS[1:]} | {"sha256": sha256(path)}])}
+    return {
+        "facts": pd.DataFrame(
+            [{name: getattr(info, name) for name in FACTS[1:]} | {"sha256": sha256(path) if hashed else ""}]
+        )
+    }
 
 
-def describe_videos(files: list[SourceFile], memo: Path, parallel_map: Map) -> tuple[pd.DataFrame, list[Skip]]:
+def describe_videos(
+    files: list[SourceFile], memo: Path, parallel_map: ParallelMap, hashed: bool
+) -> tuple[pd.DataFrame, list[Skip]]:
     """Rows of `VIDEOS` for the files that open, and the files left out for sharing an id. The map reports the rest.
 
     `memo` holds all that is known in one file, since a scan that finds nothing new must not open 46,000.
@@ -47,7 +50,7 @@ def describe_videos(files: list[SourceFile], memo: Path, parallel_map: Map) -> t
             file.movie or "",
             file.name,
             [file.name, stamps[file.name]],
-            (file.path,),
+            (file.path, hashed),
             stamps[file.name][0] / BYTES_A_SECOND,
         )
         for file in files

@@ -1,0 +1,46 @@
+"""`mvad-names check`"""
+
+import click
+
+
+@click.command()
+def command() -> None:
+    """Check the parameters and the source before a long run, and estimate its time and disk.
+
+    Exits with 1 if a file would be skipped. Only headers are read: damage deep in a video shows when it is decoded.
+    """
+    import shutil
+
+    from mvad_names.errors import UserError
+    from mvad_names.params.model import Params
+    from mvad_names.project.demo import ensure_demo
+    from mvad_names.project.inputs import read_inputs
+    from mvad_names.project.layout import Project
+    from mvad_names.project.template import check_pin
+    from mvad_names.source.estimate import estimate, spoken
+    from mvad_names.source.given import read_tracks
+    from mvad_names.workers import worker_count
+
+    project = Project.find()
+    check_pin(project)
+    params = project.params(Params)
+    for section in (params.embed, params.actions, params.train):
+        if (weights := project.weights(section)) and not weights.is_file():
+            raise UserError(f"params.yaml: `{section.key}` names the weights file {weights}, which does not exist.")
+    if project.on_demo:
+        ensure_demo(project)
+    inputs = read_inputs(project, hashed=False)
+    for file in inputs.listing.tracks:
+        read_tracks(file)
+
+    for row in inputs.skipped.itertuples():
+        click.echo(f"{row.file}: {row.cause}")
+    inputs.refuse_if_unusable()
+    cost, workers = estimate(inputs.videos), worker_count()
+    click.echo(
+        f"Movies: {inputs.movies}. Videos: {len(inputs.videos)}, {spoken(inputs.videos['duration'].sum())}. "
+        f"Captions: {len(inputs.captions.captions)}. Skipped: {len(inputs.skipped)}.\n"
+        f"A first run takes about {spoken(cost.seconds(workers))} on {workers} cores and {cost.bytes / 1e9:.2f} GB "
+        f"of disk ({shutil.disk_usage(project.root).free / 1e9:.0f} GB free)."
+    )
+    raise SystemExit(int(len(inputs.skipped) > 0))

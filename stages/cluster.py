@@ -1,0 +1,31 @@
+"""Group each movie's trajectories by person."""
+
+import pandas as pd
+from tqdm import tqdm
+
+from mvad_names.faces.cluster import cluster_movie
+from mvad_names.params.faces import ClusterParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
+from mvad_names.tables.tracks import TRAJECTORIES
+
+
+def main(stage: Stage) -> None:
+    params = stage.params(ClusterParams)
+    movies = sorted(EMBEDDINGS.read(stage.data, columns=["movie"])["movie"].unique())
+
+    rows = []
+    with CLUSTERS.writer(stage.data) as writer:
+        for movie in tqdm(movies, "cluster", unit="movie", delay=1):
+            faces = TRAJECTORIES.read(stage.data, movie).merge(EMBEDDINGS.read(stage.data, movie))
+            clusters, cut = cluster_movie(faces, None if params.distance == "auto" else params.distance)
+            writer.add(movie, clusters)
+            rows.append((movie, cut, clusters["cluster"].nunique()))
+
+    cuts = pd.DataFrame(rows, columns=["movie", "distance", "clusters"])
+    CUTS.write(stage.data, cuts)
+    stage.metrics(clusters=cuts["clusters"].sum(), median_cut=cuts["distance"].median())
+
+
+if __name__ == "__main__":
+    run(main)
