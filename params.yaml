@@ -40,7 +40,7 @@ annotate: {}
 
 actions:
   encoder: dinov2  # dinov2 (with optical flow), or the path of C3D's Sports-1M state dict, as in the paper
-  tracks: 3  # at most so many tracks of a trajectory are described for each 10 s that it lasts
+  every: 2.5  # a trajectory gets one described track for so many seconds; 0.1 describes them all, as in the paper
 
 train: {}
 
