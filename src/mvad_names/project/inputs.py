@@ -33,8 +33,10 @@ class Inputs:
 
     def refuse_if_unusable(self) -> None:
         videos = {file.name for file in self.listing.videos}
-        broken = self.skipped[self.skipped["file"].isin(videos)]
-        refuse_if_mostly_unusable(list(zip(broken["file"], broken["cause"], strict=True)), len(videos))
+        causes = list(zip(self.skipped["file"], self.skipped["cause"], strict=True))
+        refuse_if_mostly_unusable([(file, cause) for file, cause in causes if file in videos], len(videos))
+        if not videos and self.captions.unusable > self.captions.usable:
+            refuse_if_mostly_unusable(causes[: self.captions.unusable], self.captions.unusable + self.captions.usable)
         if not len(self.videos) and not len(self.captions.captions):
             first = "".join(f" ({row.file}: {row.cause})" for row in self.skipped.head(1).itertuples())
             raise UserError(f"The source has no video or caption{first}. It should hold one folder for each movie.")

@@ -1,0 +1,70 @@
+import pandas as pd
+import pytest
+
+from mvad_names.errors import UserError
+from mvad_names.source.given import read_pins, read_tracks
+from mvad_names.source.scan import SourceFile
+
+CLIPS = pd.DataFrame({"movie": ["A", "A", "B", "B"], "clip": ["1", "2", "1", "3"]})
+HEADER = "video,trajectory,frame,x_min,y_min,x_max,y_max\n"
+
+
+@pytest.fixture
+def sheet(tmp_path):
+    def write(text, movie=None, given=False):
+        (path := tmp_path / f"{len(list(tmp_path.iterdir()))}.csv").write_text(text)
+        return SourceFile(path, "sheet.csv", movie, given)
+
+    return write
+
+
+def test_pins_find_their_movie_and_the_projects_outrank_the_sources(sheet):
+    files = [
+        sheet("clip;split\n2.avi;Validation\n3;test\n9;test\n"),
+        sheet("clip,split\n1,test\n", "A"),
+        sheet("movie,clip,split\nB,3,train\n", given=True),
+    ]
+    pins, absent = read_pins(files, CLIPS)
+    assert pins[["movie", "clip", "split"]].to_numpy().tolist() == [
+        ["A", "1", "test"],
+        ["A", "2", "val"],
+        ["B", "3", "train"],
+    ]
+    assert absent == 1
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [("1,test", "several movies"), ("2,tset", "line 2: split is 'tset'"), ("2,test\n2,train", "two splits")],
+)
+def test_an_ambiguous_pin_stops_the_run(sheet, rows, message):
+    with pytest.raises(UserError, match=message):
+        read_pins([sheet(f"clip,split\n{rows}\n")], CLIPS)
+
+
+def test_given_tracks_keep_their_boxes(sheet):
+    (box,) = read_tracks(sheet(HEADER + "a.mp4,007,3,1,2.5,30,40\n", "A")).to_dict("records")
+    assert box == {
+        "movie": "A",
+        "video": "a",
+        "trajectory": "007",
+        "frame": 3,
+        "x_min": 1,
+        "y_min": 2.5,
+        "x_max": 30,
+        "y_max": 40,
+    }
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("a,t,0,1,2,x,4", "line 2: x_max is 'x'"),
+        ("a,t,-1,1,2,3,4", "whole number"),
+        ("a,t,0,30,20,10,40", "above x_min"),
+        ("a,t,0,1,2,3,4\na,t,0,1,2,3,4", "line 3"),
+    ],
+)
+def test_a_bad_given_box_is_named(sheet, rows, message):
+    with pytest.raises(UserError, match=message):
+        read_tracks(sheet(f"{HEADER}{rows}\n", "A"))
