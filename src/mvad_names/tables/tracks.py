@@ -1,12 +1,13 @@
 """Frames, and the faces followed through them."""
 
 from mvad_names.boxes import BODY, FACE
-from mvad_names.tables.table import BYTES, FLOAT, INT, MOVIE, SECONDS, TEXT, TRAJECTORY, VIDEO, Column, Table
+from mvad_names.tables.table import BYTES, FLAG, FLOAT, INT, MOVIE, SECONDS, TEXT, TRAJECTORY, VIDEO, Column, Table
 
 TRACK_FRAMES = 16
 
 FRAME = Column(INT, "Counted from 0 in the video, in presentation order.")
 TRACK = Column(TEXT, "16 consecutive frames of a trajectory: `trajectory/first_frame`.")
+SHOT = Column(INT, "Counted from 0 in the video.")
 CROP = Column(BYTES, "A square JPEG around the face, as `faces.crops` cuts it.")
 
 FRAMES = Table(
@@ -16,10 +17,28 @@ FRAMES = Table(
         "video": VIDEO,
         "frame": FRAME,
         "time": Column(SECONDS, "Seconds from the video's first frame."),
-        "shot": Column(INT, "Counted from 0 in the video."),
+        "keyframe": Column(FLAG, "Decoding can start here."),
     },
     sharded=True,
 )
+SAMPLES = Table(
+    "frames/samples",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "frame": FRAME,
+        "time": FRAMES.columns["time"],
+        "jpeg": Column(BYTES, "The whole frame, upright, with square pixels, scaled down."),
+    },
+    sharded=True,
+)
+SPAN = {
+    "first_frame": FRAME,
+    "last_frame": Column(INT, "Inclusive."),
+    "start": Column(SECONDS, "The time of the first frame."),
+    "end": Column(SECONDS, "The time of the last frame."),
+}
+SHOTS = Table("track/shots", {"movie": MOVIE, "video": VIDEO, "shot": SHOT, **SPAN}, sharded=True)
 BOXES = Table(
     "track/boxes",
     {
@@ -40,12 +59,12 @@ TRAJECTORIES = Table(
         "movie": MOVIE,
         "video": VIDEO,
         "trajectory": TRAJECTORY,
-        "first_frame": FRAME,
+        "shot": Column(INT, "The shot of the first frame. Only given boxes may run on into another."),
+        **SPAN,
         "last_frame": Column(INT, "Inclusive. Every frame between the two has a box."),
-        "start": Column(SECONDS, "The time of the first frame."),
-        "end": Column(SECONDS, "The time of the last frame."),
         **{side: Column(FLOAT, "The median face box.") for side in FACE},
-        "score": Column(FLOAT, "MTCNN's mean confidence in the face, from 0 to 1."),
+        "score": Column(FLOAT, "MTCNN's mean confidence in the face, from 0 to 1; 1 if given."),
+        "sha256": Column(TEXT, "The SHA-256 of the video in which the face was followed."),
     },
     sharded=True,
 )

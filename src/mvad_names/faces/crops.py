@@ -1,0 +1,84 @@
+"""Square pictures of faces, for FaceNet and for people to look at."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from PIL import Image as Pillow
+from PIL import ImageOps
+
+from mvad_names import boxes
+from mvad_names.boxes import Boxes
+from mvad_names.errors import UnusableFile
+from mvad_names.faces.detect import Detector, Picture, Sighting, square
+from mvad_names.faces.patches import Image
+from mvad_names.video.frame import cut, resize
+from mvad_names.video.jpeg import decode, encode
+
+__all__ = ["CROP_SIZE", "Crop", "cut_crop", "decode", "portrait_crop", "promise"]
+
+CROP_SIZE = 160
+MARGIN = 1.1  # a crop's side over the face's longer one
+JPEG_QUALITY = 85
+LARGE_FACE = 100  # pixels; FaceNet gains little from more
+SHARP = 8.0  # grey levels: the spread of the Laplacian that counts as half sharp
+PORTRAIT_SIDE = 1024  # pixels; a photograph is scaled down to this first
+PORTRAIT_MIN_FACE = 0.05  # of its shorter side
+
+
+class Crop(NamedTuple):
+    frame: int
+    quality: float
+    jpeg: bytes
+
+
+def promise(face: Sighting) -> float:
+    """How good a crop the face should give, from 0 to 1, before any pixel is cut: sure, large and frontal."""
+    left_eye, right_eye, nose, left_lip, right_lip = face.landmarks[:, 0].tolist()
+    width, height = boxes.sizes(face.box).tolist()
+    turn = abs(nose - (left_eye + right_eye + left_lip + right_lip) / 4) / max(width, 1)
+    open_eyes = min(max(right_eye - left_eye, 0) / max(0.4 * width, 1), 1)
+    return face.score**4 * min(max(height, 0) / LARGE_FACE, 1) ** 0.5 * max(1 - 2 * turn, 0.1) * (0.5 + open_eyes / 2)
+
+
+def cut_crop(picture: Picture, frame: int, face: Sighting, pixel_aspect: float = 1.0) -> Crop:
+    region = square(face.box, pixel_aspect)
+    rgb = picture.crop(boxes.around(boxes.centres(region), MARGIN * boxes.sizes(region)), (CROP_SIZE, CROP_SIZE))
+    middle = rgb[CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, 1]
+    detail = float(cv2.Laplacian(middle, cv2.CV_32F).std())
+    return Crop(frame, promise(face) * detail / (detail + SHARP), encode(rgb, JPEG_QUALITY))
+
+
+def portrait_crop(path: Path) -> bytes:
+    """The largest face of a photograph, cut like those of a video. Raises `UnusableFile`."""
+    photo = Photo.open(path)
+    height, width = photo.pixels.shape[:2]
+    faces = Detector(width, height).detect(photo, PORTRAIT_MIN_FACE * min(width, height))
+    if not faces:
+        raise UnusableFile("no face was found in the portrait")
+    sure = [face for face in faces if face.score > faces[0].score - 0.05]
+    return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box)))).jpeg
+
+
+class Photo(NamedTuple):
+    """RGB pixels, as a `Picture`."""
+
+    pixels: Image
+
+    @classmethod
+    def open(cls, path: Path) -> "Photo":
+        try:
+            with Pillow.open(path) as image:
+                image.thumbnail((PORTRAIT_SIDE, PORTRAIT_SIDE))
+                return cls(np.asarray(ImageOps.exif_transpose(image).convert("RGB")))
+        except Pillow.DecompressionBombError:
+            raise UnusableFile("the picture has too many pixels") from None
+        except (OSError, ValueError, SyntaxError):
+            raise UnusableFile("not a readable picture") from None
+
+    def rgb(self, width: int, height: int) -> Image:
+        return resize(self.pixels, (width, height))
+
+    def crop(self, box: Boxes, size: tuple[int, int]) -> Image:
+        return np.dstack([cut(self.pixels[..., channel], box, size, 0) for channel in range(3)])

@@ -1,0 +1,113 @@
+"""MTCNN's cascade (Zhang et al., 2016): P-Net proposes, R-Net sifts, O-Net decides."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names import boxes
+from mvad_names.boxes import Boxes
+from mvad_names.faces.networks import ONET, PNET, RNET, judge
+from mvad_names.faces.patches import Image, resample
+from mvad_names.faces.pyramid import Pyramid
+
+SMALLEST_FACE = 20  # pixels; below this, O-Net sees too little to tell a face
+PROPOSED, SIFTED, DETECTED = 0.7, 0.7, 0.8  # the probability that each network must give
+
+
+class Picture(Protocol):
+    """What the detector needs of a video's frame or of a photograph."""
+
+    def rgb(self, width: int, height: int) -> Image: ...
+
+    def crop(self, box: Boxes, size: tuple[int, int]) -> Image: ...
+
+
+class Sighting(NamedTuple):
+    box: Boxes
+    score: float
+    landmarks: NDArray[np.float64]  # (5, 2): the eyes, the nose, the corners of the mouth
+
+
+@dataclass(frozen=True)
+class Detector:
+    """Finds faces in pictures of one size. Boxes are in stored pixels, which are `pixel_aspect` wide for 1 high."""
+
+    width: int
+    height: int
+    pixel_aspect: float = 1.0
+
+    def detect(
+        self, picture: Picture, min_face: float, within: Boxes | None = None, known: Boxes | None = None
+    ) -> list[Sighting]:
+        """The faces of at least `min_face` pixels in height, the surest first.
+
+        Only the box `within` is searched, and no work is spent on the `known` faces.
+        """
+        scale = 2 * PNET.side / max(min_face, SMALLEST_FACE)
+        size = max(round(self.width * self.pixel_aspect * scale), 1), max(round(self.height * scale), 1)
+        scales = np.tile(np.divide(size, (self.width, self.height)), 2)
+        left, top, right, bottom = (0, 0, *size) if within is None else np.rint(within * scales).astype(int)
+        if min(right - left, bottom - top) < 2 * PNET.side:
+            return []
+        origin = np.array([left, top, left, top])
+        pyramid = Pyramid(picture.rgb(*size)[top:bottom, left:right])
+        taken = np.zeros((0, 4)) if known is None else known * scales - origin
+        candidates = _sift(pyramid, _propose(pyramid, taken), taken)
+        faces = [face for face in self.examine(picture, (candidates + origin) / scales) if face.score > DETECTED]
+        faces.sort(key=lambda face: -face.score)
+        return [face for rank, face in enumerate(faces) if not any(same_face(face.box, f.box) for f in faces[:rank])]
+
+    def examine(self, picture: Picture, guesses: Boxes) -> list[Sighting]:
+        """O-Net's word on each of the boxes (n, 4): how likely a face is there, and where exactly."""
+        if not len(guesses):
+            return []
+        squares = np.rint(square(guesses, self.pixel_aspect))
+        scores, values = judge(ONET, np.stack([picture.crop(box, (ONET.side, ONET.side)) for box in squares]))
+        landmarks = (
+            squares[:, None, :2] + values[:, 4:].reshape(-1, 2, 5).swapaxes(1, 2) * boxes.sizes(squares)[:, None]
+        )
+        return list(map(Sighting, _regress(squares, values[:, :4]), scores.tolist(), landmarks))
+
+
+def square(faces: Boxes, pixel_aspect: float = 1.0) -> Boxes:
+    """The smallest boxes around `faces` that are square on the screen."""
+    side = (boxes.sizes(faces) * [pixel_aspect, 1]).max(axis=-1, keepdims=True)
+    return boxes.around(boxes.centres(faces), side.clip(min=4) / [pixel_aspect, 1])
+
+
+def same_face(a: Boxes, b: Boxes) -> NDArray[np.bool_]:
+    """Whether most of the smaller box lies in the larger. Broadcasts."""
+    return boxes.overlap(a, b) > 0.6 * np.minimum(boxes.areas(a), boxes.areas(b))
+
+
+def _propose(pyramid: Pyramid, taken: Boxes) -> Boxes:
+    scores, offsets = (values[0] for values in judge(PNET, pyramid.mosaic()[None]))
+    # MTCNN suppresses overlapping windows within a level; on a regular grid that is a local maximum.
+    peaks = scores == cv2.dilate(scores, np.ones((3, 3), np.uint8))
+    cells, windows = pyramid.windows(peaks & (scores > PROPOSED))
+    return _select(square(_regress(windows, offsets[cells])), scores[cells], 0.6, taken)
+
+
+def _sift(pyramid: Pyramid, proposals: Boxes, taken: Boxes) -> Boxes:
+    if not len(proposals):
+        return proposals
+    levels = (2 * np.log2(boxes.sizes(proposals)[:, 0] / RNET.side)).clip(0, len(pyramid.images) - 1).astype(int)
+    scaled = proposals * pyramid.scales[levels]
+    patches = [resample(pyramid.images[level], box, RNET.side) for level, box in zip(levels, scaled, strict=True)]
+    scores, offsets = judge(RNET, np.stack(patches))
+    kept = scores > SIFTED
+    return _select(_regress(proposals[kept], offsets[kept]), scores[kept], 0.5, taken)
+
+
+def _select(candidates: Boxes, scores: NDArray[np.float32], max_iou: float, taken: Boxes) -> Boxes:
+    """Non-maximum suppression, in which the faces already `taken` beat everything that lies on them."""
+    free = (boxes.overlap(candidates[:, None], taken) < 0.6 * boxes.areas(candidates)[:, None]).all(axis=1)
+    rectangles = np.hstack([candidates[free, :2], boxes.sizes(candidates[free])])
+    return candidates[free][np.array(cv2.dnn.NMSBoxes(rectangles.tolist(), scores[free].tolist(), 0, max_iou), int)]
+
+
+def _regress(windows: Boxes, offsets: NDArray[np.float32]) -> Boxes:
+    return windows + offsets * np.tile(boxes.sizes(windows), 2)

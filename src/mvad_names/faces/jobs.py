@@ -1,0 +1,80 @@
+"""The work on one chunk of a video: each frame is decoded once, for both its cuts and its faces."""
+
+import math
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from mvad_names.faces.crops import Crop, cut_crop
+from mvad_names.faces.detect import Detector
+from mvad_names.faces.tracker import Tracker
+from mvad_names.faces.trajectory import Trajectory, best_crops, to_frames
+from mvad_names.params.tracks import TrackParams
+from mvad_names.video.cuts import DISSOLVE_REACH, CutFinder
+from mvad_names.video.reader import Video
+
+# A chunk runs on into the next, and hands over once that has had time to find the same faces and none is hidden.
+EARLIEST_HANDOVER, LATEST_HANDOVER = DISSOLVE_REACH, 200  # frames past the chunk's end
+
+
+def work_on_chunk(
+    path: Path, chunk: range, params: TrackParams, wanted: list[list[float]] | None
+) -> dict[str, pd.DataFrame]:
+    """`wanted` is None unless the video has given boxes."""
+    return track_chunk(path, chunk, params) if wanted is None else crop_chunk(path, chunk, wanted)
+
+
+def track_chunk(path: Path, chunk: range, params: TrackParams) -> dict[str, pd.DataFrame]:
+    """The `looks` and `crops` of the faces, the `cuts`, and the `handover`: the first frame left to the next chunk."""
+    finder, handover = CutFinder(), math.inf
+    with Video(path) as video:
+        tracker = Tracker(Detector(*video.info[:3]), params)
+        for glance in finder.scan(video.frames(chunk.start)):
+            index = glance.frame.index
+            if index >= handover + DISSOLVE_REACH:
+                break
+            if index >= handover:
+                continue
+            if glance.cut and index >= chunk.stop:
+                handover = index
+                break
+            tracker.add(glance)
+            if index >= chunk.stop + (EARLIEST_HANDOVER if tracker.settled or glance.blank else LATEST_HANDOVER):
+                handover = index + 1
+    cuts = finder.cuts()
+    parts = [
+        whole.between(start, stop)
+        for whole in tracker.finish()
+        for start, stop in pairwise([0, *(cut for cut in cuts if whole.first < cut <= whole.last), math.inf])
+    ]
+    shared = chunk.start + LATEST_HANDOVER + DISSOLVE_REACH if chunk.start else 0  # the chunk before may reach here
+    kept = []
+    for part in filter(lambda part: part.looks, parts):
+        if part.first < shared or part.last + 1 >= handover or part.is_sure(params.min_score, params.min_frames):
+            own = best_crops([crop for crop in part.crops if crop.frame >= shared], params.crops)
+            kept.append(Trajectory(part.looks, [crop for crop in part.crops if crop.frame < shared] + own))
+    return to_frames(kept) | {
+        "cuts": pd.DataFrame({"frame": np.array(cuts, int)}),
+        "handover": pd.DataFrame({"frame": [float(handover)]}),
+    }
+
+
+def crop_chunk(path: Path, chunk: range, wanted: list[list[float]]) -> dict[str, pd.DataFrame]:
+    """For a video with given boxes: its `cuts`, and the `crops` at `wanted`, rows of trajectory, frame and box."""
+    finder, crops = CutFinder(), []
+    rows = np.array(wanted).reshape(-1, 6)
+    with Video(path) as video:
+        detector = Detector(*video.info[:3])
+        for glance in finder.scan(video.frames(chunk.start, chunk.stop + 2 * DISSOLVE_REACH)):
+            frame, here = glance.frame, rows[rows[:, 1] == glance.frame.index]
+            # O-Net only rates the crop; the box stays as given.
+            for row, sighting in zip(here, detector.examine(frame, here[:, 2:]), strict=True):
+                crop = cut_crop(frame, frame.index, sighting._replace(box=row[2:]), detector.pixel_aspect)
+                crops.append((int(row[0]), *crop))
+    return {
+        "crops": pd.DataFrame(crops, columns=["number", *Crop._fields]),
+        "cuts": pd.DataFrame({"frame": np.array(finder.cuts(), int)}),
+        "handover": pd.DataFrame({"frame": [float(chunk.stop + DISSOLVE_REACH)]}),
+    }

@@ -1,0 +1,40 @@
+"""Small fixed-size copies of a box's pixels, and how much two of them differ."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names.boxes import Boxes
+
+Image = NDArray[np.uint8]
+
+SIDE = 16
+
+
+def resample(image: Image, box: Boxes, side: int, samples: int = 1) -> Image:
+    """The box as a square of `side` pixels, each the mean of `samples` squared readings. The image's edge repeats.
+
+    Unlike cutting and resizing, this is exact to a fraction of a pixel and costs the same for any size of box.
+    """
+    left, top, right, bottom = box.tolist()
+    fine = side * samples
+    across, down = (right - left) / fine, (bottom - top) / fine
+    source = np.array([[across, 0, left + across / 2 - 0.5], [0, down, top + down / 2 - 0.5]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    patch = cv2.warpAffine(image, source, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(patch if samples == 1 else cv2.resize(patch, (side, side), interpolation=cv2.INTER_AREA))
+
+
+def appearance(grey: Image, box: Boxes) -> Image:
+    return resample(grey, box, SIDE, samples=2)
+
+
+def pixel_change(before: Image, after: Image) -> float:
+    """The paper's pixel-wise difference: its mean, from 0 to 255."""
+    return cv2.norm(before, after, cv2.NORM_L1) / before.size
+
+
+def likeness(a: Image, b: Image) -> float:
+    """The correlation of two patches, which a change of lighting leaves near 1."""
+    first, second = a.ravel() - a.mean(), b.ravel() - b.mean()
+    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))

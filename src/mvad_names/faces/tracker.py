@@ -1,0 +1,128 @@
+"""When to search a frame for new faces, and when only to follow the known ones."""
+
+from collections import deque
+
+import numpy as np
+
+from mvad_names import boxes
+from mvad_names.boxes import Boxes
+from mvad_names.faces.detect import Detector, Sighting, same_face
+from mvad_names.faces.follow import REGAINED, Face, Follower
+from mvad_names.faces.patches import appearance
+from mvad_names.faces.trajectory import Trajectory
+from mvad_names.params.tracks import TrackParams
+from mvad_names.video.cuts import Glance
+from mvad_names.video.reader import Frame
+
+HISTORY = 48  # frames through which a new face is followed back
+HISTORY_PIXELS = 200e6  # which bounds them in 4K, to about 300 MB
+
+
+class Tracker:
+    """Give it each frame with `add`; `finish` returns the trajectories."""
+
+    def __init__(self, detector: Detector, params: TrackParams) -> None:
+        self._detector, self._params, self._follower = detector, params, Follower(detector, params)
+        self._paper = params.follow == "mil"
+        length = min(HISTORY, int(HISTORY_PIXELS / (detector.width * detector.height)))
+        self._history: deque[Frame] = deque(maxlen=max(length, params.follow_every + 1))
+        self._finished: list[Trajectory] = []
+        self._live: list[tuple[Trajectory, Face]] = []  # each with what was found of its past
+        self._picture: Boxes = np.zeros(4)
+        self._start_shot()
+
+    @property
+    def settled(self) -> bool:
+        """The last frame was searched, and every known face is in sight."""
+        return self._unsearched == 0 and (self._paper or not any(face.hidden for _, face in self._live))
+
+    def add(self, glance: Glance) -> None:
+        if glance.cut:
+            self._end_shot()
+        if glance.flash or glance.blank:
+            return
+        self._picture = glance.picture
+        self._history.append(glance.frame)
+        self._unsearched += 1
+        self._unfollowed += 1
+        due = self._unsearched >= self._params.detect_every
+        jumped = (due or self._unfollowed >= self._params.follow_every) and self._follow()
+        if due or jumped:
+            self._search()
+
+    def finish(self) -> list[Trajectory]:
+        self._end_shot()
+        return self._finished
+
+    def _start_shot(self) -> None:
+        self._history.clear()
+        self._shot_start = len(self._finished)
+        self._unfollowed = 0
+        # New faces are followed back, so a shot's first search can wait for half the usual time.
+        self._unsearched = self._params.detect_every if self._paper else self._params.detect_every // 2
+
+    def _end_shot(self) -> None:
+        if self._history and self._unfollowed:
+            self._follow()
+        if self._history and 2 * self._unsearched > self._params.detect_every:
+            self._search()
+        for _, face in self._live:
+            face.ended = True
+        self._retire()
+        self._start_shot()
+
+    def _follow(self) -> bool:
+        """Returns whether a face gave way to something else at a stroke."""
+        faces = [face for _, face in self._live]
+        if faces:
+            self._follower.advance(faces, list(self._history)[-self._unfollowed - 1 :])
+            self._retire()
+        self._unfollowed = 0
+        return any(face.jumped for face in faces)
+
+    def _retire(self) -> None:
+        for past, face in self._live:
+            if face.ended:
+                rest = face.finish()
+                self._finished.append(Trajectory(past.looks[:-1] + rest.looks, past.crops + rest.crops))
+        self._live = [(past, face) for past, face in self._live if not face.ended]
+
+    def _search(self) -> None:
+        frame, self._unsearched = self._history[-1], 0
+        faces = [face for _, face in self._live]
+        known = np.array([face.box for face in faces if self._paper or not face.hidden]).reshape(-1, 4)
+        min_face = self._params.min_face * (boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min()
+        new = []
+        for sighting in self._detector.detect(frame, min_face, self._picture, known):
+            if same_face(sighting.box, known).any():
+                continue
+            if face := next((face for face in faces if same_face(sighting.box, face.box)), None):
+                if face.hidden and sighting.score > REGAINED and boxes.iou(sighting.box, face.box) > 0.3:
+                    face.see(frame, sighting, appearance(frame.grey, sighting.box), "mtcnn")
+                    face.mil = None
+                    continue
+                face.retract()
+            new.append(sighting)
+        self._retire()
+        started = [Face(frame, sighting, self._detector.pixel_aspect) for sighting in new]
+        self._live += zip(self._trace_back(new), started, strict=True)
+
+    def _trace_back(self, sightings: list[Sighting]) -> list[Trajectory]:
+        """Where new faces were before this frame, as far as they show and belong to no other trajectory."""
+        if self._paper or not sightings:
+            return [Trajectory() for _ in sightings]
+        frames, step = list(self._history)[::-1], self._params.follow_every
+        faces = [Face(frames[0], sighting, self._detector.pixel_aspect) for sighting in sightings]
+        others = [other for other in self._finished[self._shot_start :] if other.last >= frames[-1].index]
+        others += [Trajectory(past.looks[:-1] + face.looks[: face.trusted]) for past, face in self._live]
+        for start in range(0, len(frames) - 1, step):
+            if not (going := [face for face in faces if not face.ended]):
+                break
+            self._follower.advance(going, stretch := frames[start : start + step + 1])
+            index = stretch[-1].index
+            taken = np.array([o.boxes_at(index) for o in others if o.first <= index <= o.last]).reshape(-1, 4)
+            for face in going:
+                if not face.ended and same_face(face.box, taken).any():
+                    face.retract()
+        pasts = [face.finish() for face in faces]
+        return [Trajectory(p.looks, [crop for crop in p.crops if crop.frame < frames[0].index]) for p in pasts]

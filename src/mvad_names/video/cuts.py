@@ -1,0 +1,159 @@
+"""Where one shot ends and the next begins, judged on thumbnails. Also flashes, and the black bars around a picture."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names.boxes import Boxes
+from mvad_names.video.reader import Frame
+
+WIDTH, HEIGHT = 64, 36  # of a thumbnail
+BAR_LUMA = 24  # black bars are no brighter, noise included
+BLANK_CONTRAST = 1.0  # grey levels of standard deviation
+AHEAD = 4  # frames read ahead, which is also the longest flash
+FLASH_LUMA = 12  # grey levels that a flash adds
+# A change between two frames is measured in standard deviations of the picture; unrelated pictures give about 1.
+# It is a cut if it passes a pair of these: its size, and its ratio to the changes around it.
+CUT_RULES = ((0.2, 4.0), (0.35, 2.5), (0.7, 1.6))
+# A dissolve's middle is the mean of its ends. Pairs of: 1 - the ends' correlation, and the error allowed in that mean.
+DISSOLVE_RULES = ((0.15, 0.15), (0.5, 0.33))
+DISSOLVE_REACH = 24  # frames to either side
+
+
+@dataclass
+class Glance:
+    """A frame, and what its thumbnail told."""
+
+    frame: Frame
+    thumbnail: NDArray[np.uint8]
+    picture: Boxes  # the frame less its black bars
+    pattern: NDArray[np.float32]  # the picture at half the thumbnail's size, with no brightness or contrast
+    brightness: float
+    blank: bool
+    change: float = 0.0  # from the frame before
+    cut: bool = False  # a new shot starts here
+    flash: bool = False
+
+
+class CutFinder:
+    """Hard cuts are known as the frames go by, dissolves only afterwards."""
+
+    def __init__(self) -> None:
+        self._cuts: list[int] = []
+        self._indices: list[int] = []
+        self._thumbnails: list[NDArray[np.uint8]] = []
+        self._bars = np.array([WIDTH, HEIGHT]) * 3 // 8  # columns and rows; they only ever shrink
+
+    def scan(self, frames: Iterable[Frame]) -> Iterator[Glance]:
+        glances = self._glances(frames)
+        ahead = deque(islice(glances, AHEAD + 1))
+        changes: deque[float] = deque(maxlen=AHEAD)
+        last = None
+        while ahead:
+            now = ahead.popleft()
+            if last is not None and not now.flash:
+                _mark_flash(last, [now, *ahead])
+            if not now.flash:
+                if last is not None and last.frame.index + 1 == now.frame.index:
+                    now.cut = now.blank != last.blank or _stands_out(now.change, [*changes, *(g.change for g in ahead)])
+                    changes.append(now.change)
+                if now.cut:
+                    self._cuts.append(now.frame.index)
+                self._indices.append(now.frame.index)
+                self._thumbnails.append(now.thumbnail)
+                last = now
+            yield now
+            ahead.extend(islice(glances, 1))
+
+    def cuts(self) -> list[int]:
+        """The first frame of each new shot so far. A dissolve is cut where the new picture takes over."""
+        columns, rows = self._bars
+        pictures = np.array(self._thumbnails).reshape(-1, HEIGHT, WIDTH)[
+            :, rows : HEIGHT - rows, columns : WIDTH - columns
+        ]
+        return sorted({*self._cuts, *(self._indices[middle] for middle in _dissolves(pictures))})
+
+    def _glances(self, frames: Iterable[Frame]) -> Iterator[Glance]:
+        last = None
+        for frame in frames:
+            glance = self._glance(frame)
+            if last is not None:
+                glance.change = _change(last, glance)
+            yield (last := glance)
+
+    def _glance(self, frame: Frame) -> Glance:
+        # Reading 16 pixels for each of the thumbnail's costs the same at any resolution.
+        thumbnail = _halve(np.asarray(cv2.resize(frame.grey, (2 * WIDTH, 2 * HEIGHT))))
+        if self._bars.any():
+            lit = thumbnail > BAR_LUMA
+            for axis in (0, 1):
+                line = lit.any(axis=axis)
+                if line.any():
+                    self._bars[axis] = min(self._bars[axis], line.argmax(), line[::-1].argmax())
+        columns, rows = self._bars.tolist()
+        height, width = frame.grey.shape
+        x, y = max(columns - 0.5, 0) * width / WIDTH, max(rows - 0.5, 0) * height / HEIGHT
+        # The line next to a bar is part bar.
+        columns, rows = columns + (columns > 0), rows + (rows > 0)
+        inside = thumbnail[rows : HEIGHT - rows, columns : WIDTH - columns]
+        small = cv2.resize(inside, (WIDTH // 2, HEIGHT // 2)).astype(np.float32)
+        brightness, contrast = (value.item() for value in cv2.meanStdDev(small))
+        pattern = (small - brightness) / (contrast + 2 * BLANK_CONTRAST)
+        picture = np.array([x, y, width - x, height - y])
+        return Glance(frame, thumbnail, picture, pattern, brightness, contrast < BLANK_CONTRAST)
+
+
+def _halve(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    return np.asarray(cv2.resize(image, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+
+
+def _change(before: Glance, after: Glance) -> float:
+    return cv2.norm(before.pattern, after.pattern, cv2.NORM_L2) / (2 * before.pattern.size) ** 0.5
+
+
+def _stands_out(change: float, neighbours: list[float]) -> bool:
+    """The largest neighbour is passed over, since it may be another cut."""
+    level = sorted([0.0, 0.0, *neighbours])[-2]
+    return any(change > size and change > ratio * level for size, ratio in CUT_RULES)
+
+
+def _mark_flash(before: Glance, coming: list[Glance]) -> None:
+    """A flash is a few bright or blank frames, after which the picture is as it was."""
+    for count, glance in enumerate(coming):
+        if glance.brightness < before.brightness + FLASH_LUMA and glance.blank == before.blank:
+            if count and _change(before, glance) < CUT_RULES[1][0] + 0.05 * count:
+                for lit in coming[:count]:
+                    lit.flash = True
+            return
+
+
+def _dissolves(pictures: NDArray[np.uint8]) -> list[int]:
+    """The middle of each dissolve. Fine detail tells it from motion, which shifts detail but does not weaken it."""
+    if not len(pictures):
+        return []
+    detail = np.array([cv2.Laplacian(picture, cv2.CV_32F).ravel() for picture in pictures])
+    energy = np.einsum("ij,ij->i", detail, detail)
+    weights = np.zeros(len(pictures))
+    for reach in (2, 4, 8, 16, DISSOLVE_REACH):
+        if len(pictures) <= 2 * reach:
+            break
+        first, middle, last = energy[: -2 * reach], energy[reach:-reach], energy[2 * reach :]
+        near = np.einsum("ij,ij->i", detail[:-reach], detail[reach:])
+        far = np.einsum("ij,ij->i", detail[: -2 * reach], detail[2 * reach :])
+        apart = first + last - 2 * far + 1
+        error = (middle - near[:-reach] - near[reach:] + (first + last + 2 * far) / 4) / apart
+        unlike = 1 - far / (np.sqrt(first * last) + 1)
+        # A fade has a blank end, and is cut where the picture vanishes.
+        visible = np.minimum(first, last) > np.maximum(
+            detail.shape[1] * BLANK_CONTRAST**2, np.maximum(first, last) / 25
+        )
+        blend = np.any([(unlike > least) & (error < most**2) for least, most in DISSOLVE_RULES], axis=0)
+        weights[reach:-reach] += np.where(blend & visible, unlike, 0)
+    found = np.flatnonzero(weights)
+    runs = np.split(found, np.flatnonzero(np.diff(found) > 4) + 1)
+    return [int(np.ceil(np.average(run, weights=weights[run]))) for run in runs if len(run)]

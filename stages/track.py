@@ -1,0 +1,53 @@
+"""Find the cuts, detect faces, and follow each through its shot."""
+
+from itertools import groupby
+
+from mvad_names.faces.jobs import work_on_chunk
+from mvad_names.faces.output import writing
+from mvad_names.faces.plan import plan_movie
+from mvad_names.models.weights import Weights
+from mvad_names.params.tracks import TrackParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.source import VIDEOS
+from mvad_names.tables.tracks import BOXES, SHOTS, TRACKS, TRAJECTORIES
+
+
+def main(stage: Stage) -> None:
+    params = stage.params(TrackParams)
+    weights = Weights.read(stage.data / "models" / "detector.json").sha256
+    movies = {str(movie): videos.sort_values("video") for movie, videos in VIDEOS.read(stage.data).groupby("movie")}
+    jobs = [
+        job
+        for movie, videos in movies.items()
+        for plan in plan_movie(stage.data, movie, videos).values()
+        for job in plan.jobs(stage.source, params, weights)
+    ]
+
+    faceless, past_the_end = [], 0
+    with writing(stage.data) as output:
+        for movie, of_movie in groupby(stage.map(work_on_chunk, jobs), key=lambda pair: pair[0].movie):
+            plans = plan_movie(stage.data, movie, movies[movie])  # read again: all movies' indexes would fill memory
+            for file, of_file in groupby(of_movie, key=lambda pair: pair[0].file):
+                plan = plans[file]
+                if not output.add_video(plan, plan.assemble((result for _, result in of_file), params)):
+                    faceless.append(file)
+                if plan.given is not None:
+                    past_the_end += int((plan.given["frame"] >= len(plan.times)).sum())
+
+    if faceless:
+        stage.note(
+            f"No face was followed for {params.min_frames} frames or more in {len(faceless)} of the videos, "
+            f"such as {faceless[0]}."
+        )
+    if past_the_end:
+        stage.note(f"Left out {past_the_end} of the boxes in tracks.csv: their frames lie past the end of the video.")
+    counts = output.counts
+    stage.metrics(
+        **{table.name.removeprefix("track/"): counts[table.name] for table in (SHOTS, TRAJECTORIES, TRACKS, BOXES)},
+        videos_without_faces=len(faceless),
+        methods={method: counts[method] for method in ("mtcnn", "onet", "mil", "interpolated", "given")},
+    )
+
+
+if __name__ == "__main__":
+    run(main)
