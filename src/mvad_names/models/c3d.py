@@ -11,7 +11,7 @@ from mvad_names.models.device import device
 from mvad_names.models.state import read_state
 
 URL = "http://imagelab.ing.unimore.it/files/c3d_pytorch/c3d.pickle"
-SIZE, WIDTH = 112, 4096
+WIDTH = 4096
 
 _CONVOLUTIONS = {
     "conv1": (64, 3),

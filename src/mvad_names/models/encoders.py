@@ -36,6 +36,15 @@ def image_encoder(weights: Weights | None = None) -> Encoder:
     return partial(in_batches, Dinov2(weights.locate(Dinov2) if weights else dinov2_file()), size=16)
 
 
+@cache
+def clip_encoder(weights: Weights) -> Encoder:
+    """C3D: tracks, (n, 16, 112, 112, 3), to features, (n, 4096)."""
+    from mvad_names.models.c3d import C3D
+    from mvad_names.models.device import in_batches
+
+    return partial(in_batches, C3D(weights.locate(C3D)), size=2)
+
+
 def _stand_in(crops: NDArray[np.uint8]) -> NDArray[np.float32]:
     import cv2
 

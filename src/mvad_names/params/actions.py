@@ -9,7 +9,7 @@ class ActionsParams(Section):
     key = "actions"
 
     encoder: str = Field(min_length=1)
-    tracks: int = Field(ge=1)
+    every: float = Field(gt=0)
 
     def weights_file(self) -> str | None:
         return None if self.encoder == "dinov2" else self.encoder

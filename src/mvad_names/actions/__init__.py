@@ -1,0 +1,1 @@
+"""Features of what a body does over a track."""
