@@ -1,0 +1,1 @@
+"""Releases: packing one, and loading, verifying, comparing, exporting and importing it."""

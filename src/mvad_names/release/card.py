@@ -1,0 +1,113 @@
+"""The dataset card: a README whose header tells Hugging Face `datasets` where each split and table is."""
+
+import io
+from collections.abc import Iterable, Mapping, Sequence
+
+import pandas as pd
+from ruamel.yaml import YAML
+
+from mvad_names.release.manifest import Provenance
+from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
+from mvad_names.tables.table import Table
+
+SUMMARY = "Faces followed through movie clips, labelled with their characters and linked to the captions' mentions."
+
+CARD = """\
+---
+{header}---
+
+# {about.name} {about.version}
+
+{summary}
+Made by mvad-names {about.code.version} (release format {format}), by the method of Pini, Cornia, Bolelli, Baraldi
+and Cucchiara, *M-VAD Names: a Dataset for Video Captioning with Naming* (2019).
+
+It holds no pictures and no face embeddings: bring your own copy of the videos.
+`mvad-names verify . --source VIDEOS` checks this folder, and that your videos are the ones annotated.
+
+```python
+import datasets, mvad_names
+
+datasets.load_dataset("path/to/this/folder")  # one row a caption, by split
+mvad_names.load("path/to/this/folder").boxes  # any table, as a DataFrame
+```
+
+## Statistics
+
+{table1}
+
+![Characters by mentions, appearances and tracks; movies by characters](statistics/figure2.svg)
+
+An appearance is a character with a track in a clip. `statistics/table1.json` has the counts of each movie, and the
+`characters` table those of each character. Input files left out, wholly or in part: {about.skipped.count}.
+
+## Where the labels come from
+
+{origins}
+
+Automatic labels are a model's guesses, which nobody has checked, and face models are not equally accurate for all
+groups of people. `label` draws on every caption; to score naming on val or test, train on `train_label`.
+The captions, and the movies that they describe, remain their owners'. Licence of the annotations: {about.license}.
+
+## Files
+
+| path | content |
+| --- | --- |
+| `manifest.json` | checksums, parameters, code version, and the hashes of the weights and the videos |
+| `tables/` | the tables below, each a folder with one Parquet file a movie |
+| `splits/` | one row a caption, for each split |
+| `split.csv` | copied to a project's `data/given/`, it keeps these clips in these splits |
+| `official/` | `mvad-names.pkl`, captions tagged `SOMEONE<Name>` and split lists, as M-VAD Names has them |
+| `statistics/` | the paper's Table 1 and Figure 2 |
+| `croissant.json` | Croissant metadata |
+
+## Schemas
+
+{schemas}
+"""
+
+
+def dataset_card(
+    about: Provenance,
+    table1: Sequence[Mapping[str, object]],
+    trajectories: pd.DataFrame,
+    splits: Sequence[str],
+    tables: Sequence[str],
+) -> str:
+    """`splits` and `tables` name those that have rows: `datasets` refuses an empty one."""
+    origins = trajectories.assign(reviewers=trajectories.reviewers.where(trajectories.origin == "review", 0))
+    schemas = [_schema(name, entry.table, entry.doc) for name, entry in TABLES.items()]
+    schemas.append(_schema("splits/train, val and test", EXAMPLES["train"], "One row a caption."))
+    return CARD.format(
+        header=_header(about, splits, tables),
+        about=about,
+        summary=SUMMARY,
+        format=FORMAT,
+        table1=_markdown(["", "overall", "per movie", "per character"], (row.values() for row in table1)),
+        origins=_markdown(
+            ["origin", "reviewers", "trajectories"],
+            origins.value_counts(["origin", "reviewers"]).sort_index().reset_index().to_numpy(),
+        ),
+        schemas="\n\n".join(schemas),
+    )
+
+
+def _header(about: Provenance, splits: Sequence[str], tables: Sequence[str]) -> str:
+    by_split = [{"split": name, "path": f"{EXAMPLES[name].name}.parquet"} for name in splits]
+    configs = [{"config_name": "default", "data_files": by_split}] if splits else []
+    for name in tables:
+        shards = f"{TABLES[name].table.name}.parquet/*.parquet"
+        configs.append({"config_name": name, "data_files": [{"split": "full", "path": shards}]})
+    yaml, text = YAML(), io.StringIO()
+    yaml.dump({"pretty_name": about.name, "license": about.license, "tags": ["video"], "configs": configs}, text)
+    return text.getvalue()
+
+
+def _schema(name: str, table: Table, doc: str) -> str:
+    columns = ((f"`{key}`", f"`{column.type}`", column.doc) for key, column in table.columns.items())
+    return f"### {name}\n\n{doc}\n\n{_markdown(['column', 'type', 'meaning'], columns)}"
+
+
+def _markdown(header: list[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [header, ["---"] * len(header), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -1,0 +1,111 @@
+"""An import is worked out in full before anything is written, so a refusal leaves the project as it was."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from mvad_names.errors import UserError
+from mvad_names.files import replacing
+from mvad_names.parallel import Job, ParallelMap
+from mvad_names.release.importing.texts import read_split_lists, read_tagged, sheet
+from mvad_names.release.importing.tracks import Track, frame_times, given_boxes, usable
+from mvad_names.review.decisions import Face, mark_face
+from mvad_names.review.log import Log
+
+
+@dataclass
+class Plan:
+    """`videos` (rows of `VIDEOS`) and `movies` are what the source holds."""
+
+    videos: pd.DataFrame
+    movies: set[str]
+    files: dict[str, str] = field(default_factory=dict)
+    """The content of each file, by its path below the folder of given inputs."""
+    faces: dict[str, list[Face]] = field(default_factory=lambda: defaultdict(list))
+    clips: set[tuple[str, str]] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)
+    faults: list[str] = field(default_factory=list)
+    """What the caption reader had to say of single files and lines."""
+
+    def add_tracks(
+        self, official: Mapping[str, Mapping[str, list[Track]]], source: Path, parallel_map: ParallelMap
+    ) -> None:
+        jobs, wanted = [], {}
+        videos = {str(movie): rows.to_dict("records") for movie, rows in self.videos.groupby("movie")}
+        for movie, by_key in official.items():
+            keyed = _by_key(videos.get(movie, []))
+            for key, tracks in by_key.items():
+                if len(found := keyed.get(key, [])) != 1:
+                    cause = "whose key fits several videos" if found else "whose video is not in the source"
+                    self.left_out[f"tracks {cause}"] += len(tracks)
+                    continue
+                video = found[0]
+                if video["file"] not in wanted:
+                    jobs.append(
+                        Job(movie, video["file"], video["sha256"], (source / video["file"],), video["duration"])
+                    )
+                wanted.setdefault(video["file"], (video, []))[1].extend(tracks)
+
+        kept: dict[str, dict[str, list[Track]]] = defaultdict(dict)
+        for job, result in parallel_map(frame_times, jobs):
+            (video, tracks), times = wanted.pop(job.file), result["frames"].time.to_numpy()
+            for track in usable(tracks, len(times), self.left_out):
+                kept[job.movie].setdefault(video["video"], []).append(track)
+                face = mark_face(track.character, video["video"], video["sha256"], times[track.frames], track.boxes)
+                self.faces[job.movie].append(face)
+                self.counts["tracks"] += 1
+        self.left_out["tracks whose video cannot be decoded"] += sum(len(tracks) for _, tracks in wanted.values())
+        if not kept:
+            example = next((f"{movie}/*_{key}.avi" for movie, by_key in official.items() for key in by_key), None)
+            hint = f"`source` in params.yaml should hold files such as {example}" if example else "it is empty"
+            raise UserError(f"No track of the pickle fits a video of the source: {hint}.")
+        self.files |= {f"{movie}/tracks.csv": sheet(given_boxes(tracks)) for movie, tracks in kept.items()}
+
+    def add_captions(self, path: Path) -> None:
+        read = read_tagged(path, self.movies, self.videos)
+        self.faults += [f"{row.file}: {row.cause}" for row in read.skipped.itertuples()]
+        captions = read.captions[read.captions.movie.isin(self.movies)]
+        self.counts["captions"] += len(captions)
+        self.left_out["captions whose movie is not in the source"] += len(read.captions) - len(captions)
+        for movie, rows in captions.groupby("movie"):
+            self.files[f"{movie}/captions.tsv"] = sheet(rows[["clip"]].assign(caption=rows.text), "\t")
+        self.clips.update(zip(captions.movie, captions["clip"], strict=True))
+
+    def add_splits(self, lists: Mapping[str, Path], clips: pd.DataFrame) -> None:
+        """`clips` are the source's own; those of the imported captions may be pinned too."""
+        pins = read_split_lists(lists, {*self.clips, *zip(clips.movie, clips["clip"], strict=True)}, self.left_out)
+        self.counts["pinned clips"] += len(pins)
+        self.files |= {f"{movie}/split.csv": sheet(rows[["clip", "split"]]) for movie, rows in pins.groupby("movie")}
+
+    def apply(self, given: Path, log: Log, reviewer: str, replace: bool = False) -> None:
+        """Write the files, and log the decisions that `reviewer` has not made already."""
+        paths = {given / name: text.encode() for name, text in self.files.items()}
+        for path, content in paths.items():
+            if not replace and path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content:
+                raise UserError(f"{path} exists with other content. Move it away, or pass --replace.")
+        # A face is known by all but its label, and a reviewer's last word on it counts.
+        said = {
+            (decision.movie, face.sha256, *face.marks): face.label
+            for decision in log.read()
+            if decision.reviewer == reviewer
+            for face in decision.faces
+        }
+        for path, content in paths.items():
+            with replacing(path) as scratch:
+                scratch.write_bytes(content)
+        for movie, faces in self.faces.items():
+            if new := [face for face in faces if said.get((movie, face.sha256, *face.marks)) != face.label]:
+                log.append(reviewer, movie, faces=new)
+
+
+def _by_key(videos: Iterable[dict]) -> dict[str, list[dict]]:
+    """The videos that each key of a pickle may mean: the one with that id, else those whose id ends with it."""
+    exact, ending = {}, defaultdict(list)
+    for video in videos:
+        exact[video["video"]] = [video]
+        ending[video["video"].rpartition("_")[2]].append(video)
+    return ending | exact

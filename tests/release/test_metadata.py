@@ -1,0 +1,62 @@
+"""The card and the Croissant file, judged by the libraries that they are written for."""
+
+import socket
+
+import pytest
+
+from mvad_names.tables import captions
+from mvad_names.tables.release import TABLES
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    def refuse(*_, **__):
+        raise AssertionError("a library reached for the network")
+
+    monkeypatch.setattr(socket.socket, "connect", refuse)
+    monkeypatch.setattr(socket, "getaddrinfo", refuse)
+    monkeypatch.setenv("CROISSANT_CACHE", str(tmp_path / "croissant"))
+
+
+@pytest.fixture
+def load_dataset(monkeypatch, tmp_path):
+    import datasets
+
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    return lambda root, *config: datasets.load_dataset(str(root), *config, cache_dir=str(tmp_path / "hub"))
+
+
+def test_datasets_loads_the_captions_by_split(packed, load_dataset):
+    loaded = load_dataset(packed)
+    assert {name: len(rows) for name, rows in loaded.items()} == {"train": 2, "val": 1, "test": 1}
+    example = loaded["test"][0]
+    assert (example["someone"], example["in_view"]) == ("SOMEONE follows SOMEONE.", ["Ana", "Bo"])
+    assert example["mentions"] == [
+        {"start": 0, "end": 2, "character": "Bo", "verb": "act", "tracks": ["HEIST/HEIST_DVS2/0/32"]},
+        {"start": 11, "end": 18, "character": None, "verb": "act", "tracks": []},
+    ]
+    assert len(load_dataset(packed, "boxes")["full"]) == 36 + 16 + 48 + 16 + 64
+
+
+def test_datasets_loads_a_release_with_an_empty_split(repack, load_dataset):
+    root = repack((captions.SPLIT, lambda rows: rows.replace({"split": {"val": "train"}})))
+    assert {name: len(rows) for name, rows in load_dataset(root).items()} == {"train": 3, "test": 1}
+
+
+def test_mlcroissant_validates_the_metadata_and_reads_records_by_it(packed):
+    import mlcroissant
+
+    dataset = mlcroissant.Dataset(packed / "croissant.json")  # raises on any error
+    assert (dataset.metadata.name, dataset.metadata.version) == ("heists", "1.2.0")
+    assert [record_set.id for record_set in dataset.metadata.record_sets] == list(TABLES)
+    labels = [record["trajectories/label"].decode() for record in dataset.records("trajectories")]
+    assert sorted(labels) == ["Ana", "Ana", "Bo", 'Zoë "Z" & Co', "unknown", "wrong"]
+
+
+def test_the_card_documents_every_column_and_counts_the_reviewed_labels(packed):
+    card = (packed / "README.md").read_text(encoding="utf-8")
+    for name, entry in TABLES.items():
+        section = card.partition(f"### {name}\n")[2].partition("###")[0]
+        assert all(f"| `{column}` |" in section for column in entry.table.columns)
+    assert "| auto | 0 | 2 |\n| review | 1 | 2 |\n| review | 2 | 2 |" in card
