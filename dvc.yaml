@@ -212,12 +212,24 @@ stages:
       - python stages/report.py
     deps:
       - stages/release.py
-      - data/ingest/code/release.json
       - stages/report.py
-      - data/ingest/code/report.json
-      - data/name
+      - data/ingest/code
+      - data/ingest/weights/train.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/ingest/skipped.parquet
+      - data/models
+      - data/frames
+      - data/track
+      - data/embed/skipped.parquet
+      - data/mentions
+      - data/split
+      - data/annotate
+      - data/actions/skipped.parquet
       - data/evaluate
-    params: [release]
+      - data/name
+    # The manifest records every parameter but the source's path.
+    params: [ingest, frames, track, embed, cluster, mentions, split, annotate, actions, train, evaluate, name, release]
     outs:
       - data/release
       - data/report.html: {cache: false}
