@@ -1,5 +1,6 @@
 """Face decisions applied to a movie's trajectories."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -84,25 +85,28 @@ def reviewed_labels(
     enough = [(trajectory, verdict) for trajectory, verdict in verdicts if verdict.reviewers >= reviewers]
     labels = [(trajectory, verdict.label, verdict.reviewers) for trajectory, verdict in enough]
     parts = [
-        (movie, trajectory, *(part if part.reviewers >= reviewers else part._replace(label=UNKNOWN)))
+        (movie, trajectory, *(part if part.reviewers >= reviewers else part._replace(label=UNKNOWN, reviewers=0)))
         for trajectory, verdict in enough
         if len(verdict.parts) > 1
         for part in verdict.parts
     ]
-    checked = [verdict for _, verdict in verdicts if len(verdict.votes) > 1]
     return Reviewed(
         pd.DataFrame(labels, columns=["trajectory", "label", "reviewers"]),
         pd.DataFrame(parts, columns=["movie", "trajectory", *Part._fields]),
         unmatched,
-        {
-            "trajectories": boxes["trajectory"].nunique(),
-            "reviewed": len(verdicts),
-            "applied": len(enough),
-            "checked": len(checked),
-            "agreed": sum(verdict.agreed for verdict in checked),
-            "disputed": sum(verdict.disputed for verdict in checked),
-        },
+        {"trajectories": boxes["trajectory"].nunique(), "applied": len(enough), **tally(ledger.verdicts.values())},
     )
+
+
+def tally(verdicts: Collection[Verdict]) -> dict[str, int]:
+    """`checked` faces were seen by two reviewers or more, who all `agreed`, or differ and are still `disputed`."""
+    checked = [verdict for verdict in verdicts if len(verdict.votes) > 1]
+    return {
+        "reviewed": len(verdicts),
+        "checked": len(checked),
+        "agreed": sum(verdict.agreed for verdict in checked),
+        "disputed": sum(verdict.disputed for verdict in checked),
+    }
 
 
 def review_metrics(counts: list[dict[str, int]]) -> dict[str, float]:

@@ -43,7 +43,9 @@ class BoxIndex:
         spans = pd.DataFrame({"clock": clock, "frame": boxes["frame"].to_numpy()}).groupby(trajectory)
         first, last = spans.min(), spans.max()
         self._start, self._end = first["clock"].to_numpy(), last["clock"].to_numpy()
-        self.frames = dict(zip(self._ids, zip(first["frame"], last["frame"], strict=True), strict=True))
+        self.frames = dict(
+            zip(self._ids, zip(first["frame"].tolist(), last["frame"].tolist(), strict=True), strict=True)
+        )
 
         content = dict(zip(videos["video"].tolist(), videos["sha256"].tolist(), strict=True))
         self._copies: dict[str | None, list[int]] = {}

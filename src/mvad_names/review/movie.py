@@ -1,0 +1,98 @@
+"""One movie of one edition, in memory. In the app, a face is a trajectory's row number."""
+
+import hashlib
+import threading
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mvad_names.boxes import FACE
+from mvad_names.errors import UserError
+from mvad_names.naming.evidence import gather
+from mvad_names.naming.presence import presence
+from mvad_names.review.decisions import Face, mark_face
+from mvad_names.review.editions import Edition
+from mvad_names.review.match import BOX_COLUMNS, BoxIndex
+from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
+from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
+from mvad_names.tables.tracks import BOXES, CROPS, TRAJECTORIES
+
+
+class Movie:
+    """`token` changes whenever a face number would come to mean another face."""
+
+    def __init__(self, edition: Edition, name: str) -> None:
+        root = edition.root
+        self.edition, self.name = edition, name
+        self.videos = edition.videos[edition.videos["movie"] == name]
+        self.trajectories = _current(TRAJECTORIES.read(root, name), self.videos)
+        self.ids: list[str] = self.trajectories["trajectory"].tolist()
+        self.number = {trajectory: face for face, trajectory in enumerate(self.ids)}
+        self.clips, self.captions = CLIPS.read(root, name), CAPTIONS.read(root, name)
+        self.mentions = MENTIONS.read(root, name)
+        self.characters: list[str] = CHARACTERS.read(root, name)["character"].tolist()
+        self.presence = presence(self.clips, self.trajectories, self.videos)
+        cut = float(CUTS.read(root, name)["distance"].sum())
+        looks = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name), cut
+        portraits = PORTRAIT_EMBEDDINGS.read(root, name)
+        self.evidence = gather(self.trajectories, *looks, self.presence, self.mentions, portraits)
+
+        boxes = BOXES.read(root, name, BOX_COLUMNS)
+        codes, ids = pd.factorize(boxes["trajectory"])
+        face = self.evidence.trajectories.get_indexer(ids)[codes]
+        self.index = BoxIndex(boxes if (face >= 0).all() else boxes[face >= 0], self.videos)
+        order = np.lexsort((boxes["frame"].to_numpy(), face))
+        self._bounds = np.searchsorted(face[order], np.arange(len(self.ids) + 1)).tolist()
+        self._frames, self._times = boxes["frame"].to_numpy()[order], boxes["time"].to_numpy()[order]
+        self._boxes = boxes[FACE].to_numpy()[order]
+
+        content = dict(zip(self.videos["video"].tolist(), self.videos["sha256"].tolist(), strict=True))
+        self._homes = [(video, content[video]) for video in self.trajectories["video"].tolist()]
+        identity = repr((name, self._homes, self._bounds)).encode() + self._frames.tobytes() + self._boxes.tobytes()
+        self.token = hashlib.sha256(identity).hexdigest()[:16]
+        self._reading_crops = threading.Lock()
+
+    def check(self, faces: list[int]) -> None:
+        if not all(0 <= face < len(self.ids) for face in faces):
+            raise UserError(f"{self.name} has no such face. Reload the page.")
+
+    def boxes(self, face: int) -> np.ndarray:
+        """(frames, 4), from the trajectory's first frame."""
+        return self._boxes[self._bounds[face] : self._bounds[face + 1]]
+
+    def span(self, face: int) -> tuple[int, int]:
+        return self.index.frames[self.ids[face]]
+
+    def mark(self, face: int, starts: dict[int, str]) -> list[Face]:
+        """A decision for each part of a face. `starts` gives the frame on which each label begins."""
+        low, high = self._bounds[face : face + 2]
+        firsts = sorted(starts)
+        edges = [low, *(low + self._frames[low:high].searchsorted(frame) for frame in firsts[1:]), high]
+        return [
+            mark_face(starts[first], *self._homes[face], self._times[start:stop], self._boxes[start:stop])
+            for first, start, stop in zip(firsts, edges, edges[1:], strict=False)
+            if start < stop
+        ]
+
+    def portrait(self, face: int) -> bytes:
+        """The trajectory's best crop, as JPEG."""
+        with self._reading_crops:
+            return self._portraits[self.ids[face]]
+
+    @cached_property
+    def _portraits(self) -> dict[str, bytes]:
+        portraits: dict[str, bytes] = {}
+        with pq.ParquetFile(CROPS.shard(self.edition.root, self.name)) as file:
+            for batch in file.iter_batches(2048, columns=["trajectory", "jpeg"]):
+                ids, firsts = np.unique(batch["trajectory"].to_numpy(zero_copy_only=False), return_index=True)
+                portraits = dict(zip(ids, batch["jpeg"].take(pa.array(firsts)).to_pylist(), strict=True)) | portraits
+        return portraits
+
+
+def _current(trajectories: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
+    """Less the faces of videos that were removed or replaced since `track` ran."""
+    shared = [column for column in ("video", "sha256") if column in trajectories]
+    return trajectories.merge(videos[shared], on=shared)

@@ -1,0 +1,106 @@
+"""What to ask a reviewer, and in which order."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from mvad_names.naming.evidence import Evidence
+from mvad_names.review.guesses import Faces, Guesses
+from mvad_names.review.votes import Verdict, reviewer_key
+from mvad_names.tables.naming import UNKNOWN, WRONG
+
+LEAST_DOUBT, LEAST_DOUBT_OF_STRANGER = 0.05, 0.15
+"""No guess is trusted further. A stranger may be a character whom no caption names."""
+LEAVES_CLUSTER = 0.8
+WORTH_SHOWING = 0.15
+
+
+@dataclass(frozen=True)
+class Question:
+    """Are these faces `label`? With no label: who are they?"""
+
+    id: str
+    faces: Faces
+    label: str | None
+    reason: str
+    confidence: float | None = None
+    alternatives: tuple[str, ...] = ()
+
+
+def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
+    """Questions on the faces that nobody has labelled, the most useful first.
+
+    A question costs the reviewer one action, and so does each face that does not belong in it. So a cluster is asked
+    alone if at least one of its faces is expected to be misnamed; all others are gathered under their likeliest label.
+    """
+    faces = np.flatnonzero(guesses.decided < 0)
+    chances, cluster = guesses.chances[faces], evidence.cluster[faces]
+    unknown = len(guesses.labels) - 2
+    totals = np.zeros((len(evidence.clusters), len(guesses.labels)))
+    np.add.at(totals, cluster, chances)
+    proposed, best = totals.argmax(axis=1), chances.argmax(axis=1)
+    stays = (best == proposed[cluster]) | (chances.max(axis=1) < LEAVES_CLUSTER)
+    sizes = np.bincount(cluster[stays], minlength=len(totals))
+    doubt = np.bincount(cluster[stays], 1 - chances[stays, proposed[cluster[stays]]], minlength=len(totals))
+    doubt = np.maximum(doubt, sizes * np.where(proposed >= unknown, LEAST_DOUBT_OF_STRANGER, LEAST_DOUBT))
+    alone = stays & ((doubt >= 1) & (sizes > 1))[cluster]
+
+    ranked = []
+    keys = np.where(alone, len(guesses.labels) + cluster, np.where(stays, proposed[cluster], best))
+    order = np.argsort(keys, kind="stable")
+    for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(faces) else ():
+        mean, own = chances[rows].mean(axis=0), bool(alone[rows[0]])
+        number = int(mean.argmax() if own else keys[rows[0]])
+        label = None if own and number == unknown else guesses.labels[number]
+        others = [guesses.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING]
+        name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
+        confidence = None if label is None else float(mean[number])
+        question = Question(name, faces[rows], label, _reason(label, own), confidence, tuple(others))
+        # Clusters teach what a person looks like, and gathered faces gain by waiting for that; strangers gain most.
+        rank = 0 if own else 1 if number < unknown else 2
+        ranked.append(((rank, -len(rows) * (2 - (confidence or 0))), question))
+    return [question for _, question in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def decided_questions(verdicts: Mapping[int, Verdict], reviewer: str) -> dict[str, list[Question]]:
+    """The queues `check` (others' labels that this reviewer has not seen), `disputed` and `named`."""
+    groups: dict[tuple[str, str, str], list[int]] = defaultdict(list)
+    key = reviewer_key(reviewer)
+    for face, verdict in verdicts.items():
+        groups["named", verdict.label, ""].append(face)
+        if verdict.disputed:
+            groups["disputed", verdict.label, _said(verdict)].append(face)
+        elif key not in map(reviewer_key, verdict.votes):
+            groups["check", verdict.label, ""].append(face)
+
+    queues: dict[str, list[Question]] = {"check": [], "disputed": [], "named": []}
+    for (queue, label, said), faces in sorted(groups.items(), key=lambda group: (-len(group[1]), group[0])):
+        voters = ", ".join(sorted({name for face in faces for name in verdicts[face].votes}))
+        reason = f"{said} Your answer settles it." if said else f"Labelled by {voters}."
+        others = sorted({*verdicts[faces[0]].votes.values()} - {label}) if said else []
+        queues[queue].append(Question(f"label {label} {said}", np.array(faces), label, reason, None, tuple(others)))
+    return queues
+
+
+def least_typical_first(question: Question, evidence: Evidence, guesses: Guesses) -> Faces:
+    """Strangers have no typical face, so among them it is those who most resemble a character."""
+    faces = np.sort(question.faces)
+    if question.label == UNKNOWN and question.confidence is not None:
+        return faces[np.argsort(guesses.chances[faces, -2], kind="stable")]
+    named = guesses.decided == guesses.labels.index(question.label) if question.label else []
+    centre = evidence.embeddings[np.union1d(faces, np.flatnonzero(named))].mean(axis=0)
+    return faces[np.argsort(evidence.embeddings[faces] @ centre, kind="stable")]
+
+
+def _reason(label: str | None, alone: bool) -> str:
+    if alone:
+        return "They look like one person." if label else "They look like one person, whom nothing names yet."
+    if label == UNKNOWN:
+        return "Small clusters and strays that resemble no character."
+    return f"Small clusters and strays that {'resemble false faces' if label == WRONG else 'fit this name best'}."
+
+
+def _said(verdict: Verdict) -> str:
+    return "; ".join(f"{reviewer} says {label}" for reviewer, label in sorted(verdict.votes.items())) + "."

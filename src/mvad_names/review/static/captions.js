@@ -1,0 +1,93 @@
+// A clip's captions, in which any word, or run of words, can be corrected.
+
+import { $, fill, h, slice } from "./dom.js";
+import { pick } from "./picker.js";
+
+const SOMEONE = { value: { character: null }, text: "SOMEONE", note: "a person, not named here" };
+const NOBODY = { value: { person: false }, text: "Not a mention", note: "these words name no person" };
+
+/** The caption as mentions, words and what lies between, with offsets in code points. */
+function pieces({ text, mentions }) {
+  const found = [];
+  let start = 0;
+  const wordsUntil = (end) => {
+    slice(text, start, end)
+      .split(/([\p{L}\p{M}\p{N}]+)/u)
+      .forEach((run, index) => {
+        const length = [...run].length;
+        if (length) found.push({ start, end: (start += length), word: index % 2 === 1 });
+      });
+  };
+  for (const mention of mentions) {
+    wordsUntil(mention.start);
+    found.push({ ...mention, word: true, mention: true });
+    start = mention.end;
+  }
+  wordsUntil();
+  return found;
+}
+
+function drawCaption(caption, names, correct) {
+  const all = pieces(caption);
+  const words = all.filter((piece) => piece.word);
+  let anchor = null;
+
+  const run = (index) => words.slice(Math.min(anchor ?? index, index), Math.max(anchor ?? index, index) + 1);
+  const highlight = (taken) => words.forEach((word) => word.element.classList.toggle("taken", taken.includes(word)));
+
+  async function ask(index) {
+    const taken = run(index);
+    const [start, end] = [taken[0].start, taken.at(-1).end];
+    const others = taken.some((word) => word.mention) ? [NOBODY, SOMEONE] : [SOMEONE];
+    anchor = null;
+    const answer = await pick(`Who is “${slice(caption.text, start, end)}”?`, names(), others);
+    highlight([]);
+    const meaning = typeof answer === "string" ? { character: answer } : answer;
+    if (meaning) correct({ clip: caption.clip, caption: caption.caption, text: caption.text, start, end, ...meaning });
+  }
+
+  function onkey(event, index) {
+    const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!step && event.key !== "Enter") return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!step) return ask(index);
+    if (!words[index + step]) return;
+    anchor = event.shiftKey ? (anchor ?? index) : null;
+    words[index + step].element.focus();
+    highlight(run(index + step));
+  }
+
+  words.forEach((word, index) => {
+    const text = slice(caption.text, word.start, word.end);
+    word.element = h(
+      `span.word${word.mention ? ".mention" : ""}${word.origin === "review" ? ".corrected" : ""}`,
+      {
+        role: "button",
+        tabindex: index ? -1 : 0,
+        "data-character": word.character !== text && word.character,
+        onkeydown: (event) => onkey(event, index),
+        onmousedown: (event) => {
+          event.preventDefault();
+          anchor = index;
+        },
+        onmouseenter: (event) => event.buttons && highlight(run(index)),
+        onmouseup: () => ask(index),
+      },
+      text,
+    );
+  });
+  const onmouseleave = () => {
+    anchor = null;
+    highlight([]);
+  };
+  return h("p.caption", { onmouseleave }, all.map((piece) => piece.element ?? slice(caption.text, piece.start, piece.end)));
+}
+
+export function drawCaptions(captions, names, correct) {
+  fill(
+    $("#clip-captions"),
+    captions.map((caption) => drawCaption(caption, names, correct)),
+    h("small", {}, captions.length ? "To correct a mention, click a word or drag over several." : "No caption describes this moment."),
+  );
+}

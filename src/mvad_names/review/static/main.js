@@ -1,0 +1,53 @@
+// Who is reviewing, which page is showing, and where a key press goes.
+
+import { get, status, view } from "./api.js";
+import { boardKeys, go } from "./board.js";
+import { $, dispatch, fill } from "./dom.js";
+import { showHome } from "./home.js";
+import { playerKeys } from "./player.js";
+
+function route() {
+  const movie = new URLSearchParams(location.hash.slice(1)).get("movie");
+  Object.assign(view, { movie, edition: null, queue: "open", question: null });
+  for (const id of ["home", "board", "undo"]) $(`#${id}`).hidden = true;
+  $("#player").close();
+  fill($("#movie-name"), movie);
+  fill($("#movie-progress"));
+  status("");
+  document.title = `${movie ?? "Review"} · mvad-names`;
+  if (movie) go({});
+  else showHome();
+}
+
+function askName() {
+  const [dialog, input] = [$("#sign-in"), $("#sign-in input")];
+  input.value = view.reviewer ?? "";
+  dialog.onclose = () => view.reviewer || dialog.showModal();
+  $("#sign-in form").onsubmit = () => signIn(input.value.trim());
+  dialog.showModal();
+  input.select();
+}
+
+function signIn(name) {
+  view.reviewer = name;
+  sessionStorage.setItem("reviewer", name); // by tab, so that two people can share a browser
+  fill($("#reviewer"), name);
+  route();
+}
+
+const showKeys = () => $("#keys").showModal();
+
+document.onkeydown = (event) => {
+  if ($("#picker").open || $("#sign-in").open || $("#keys").open) return;
+  dispatch(event, $("#player").open ? playerKeys : { "?": showKeys, ...($("#board").hidden ? {} : boardKeys) });
+};
+// A clicked button must not keep the focus, or Enter would press it again instead of accepting.
+document.onmousedown = (event) => event.target.closest("button") && event.preventDefault();
+window.onhashchange = () => view.reviewer && route();
+$("#reviewer").onclick = askName;
+$("#show-keys").onclick = showKeys;
+$("#keys").onclick = () => $("#keys").close();
+
+const name = sessionStorage.getItem("reviewer") ?? (await get("/api/reviewer")).name;
+if (name) signIn(name);
+else askName();

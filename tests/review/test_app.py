@@ -1,0 +1,197 @@
+import errno
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import av
+import httpx
+import pytest
+
+from mvad_names.review.log import Log
+
+ANA, BEN, STRAY, MORE_ANA, EXTRA = list(range(24)), list(range(24, 46)), 46, [47, 48], 49
+
+
+def saved(root):
+    return [(face.video, face.label) for one in Log(root / "data/review").read() for face in one.faces]
+
+
+def decode(path):
+    """A video's codec, and each frame's brightness."""
+    with av.open(path) as file:
+        brightness = [float(frame.to_ndarray(format="rgb24").mean()) for frame in file.decode(video=0)]
+        return file.streams.video[0].codec_context.name, brightness
+
+
+def proposals(tab):
+    """The label that is proposed for each open face."""
+    asked = [tab.look(question=question["id"])["question"] for question in tab.look()["questions"]]
+    return {face: question["label"] for question in asked for face in question["faces"]}
+
+
+def test_the_largest_cluster_comes_first_with_its_name_and_its_captions(open_tab):
+    question = open_tab().state["question"]
+    assert (question["label"], sorted(question["faces"])) == ("Ana", ANA)
+    assert {caption["text"] for caption in question["captions"]} == {"Ana waves at Cy."}
+
+
+def test_the_least_typical_face_leads_the_grid(open_tab):
+    tab = open_tab()
+    tab.do("label", faces=[*BEN, STRAY], label="Ben")
+    assert tab.look(queue="named")["question"]["faces"][0] == STRAY
+
+
+def test_a_new_name_is_proposed_at_once_for_faces_that_look_alike(open_tab):
+    tab = open_tab()
+    state = tab.do("label", faces=ANA, label="Dr. Ana")
+    assert "Dr. Ana" in [character["name"] for character in state["cast"]]
+    proposed = proposals(tab)
+    assert [proposed[face] for face in (STRAY, *MORE_ANA, BEN[0], EXTRA)] == ["Dr. Ana"] * 3 + ["Ben", "unknown"]
+
+
+def test_two_clusters_given_one_name_are_merged(open_tab):
+    tab = open_tab()
+    tab.do("label", faces=ANA, label="Ana")
+    tab.do("label", faces=MORE_ANA, label="Ana")
+    assert [(one["label"], one["size"]) for one in tab.look(queue="named")["questions"]] == [("Ana", 26)]
+
+
+def test_a_face_left_out_is_not_proposed_under_that_name_again_until_undo(open_tab):
+    tab = open_tab()
+    undo = tab.do("label", faces=ANA[1:], label="Ana", rejected=[0])["undo"]
+    assert proposals(tab)[0] != "Ana"
+    assert tab.do("undo", decision=undo["id"])["progress"]["reviewed"] == 0
+    assert proposals(tab)[0] == "Ana"
+
+
+def test_undo_takes_back_only_ones_own_decision(open_tab, made_up):
+    rae, sam = open_tab("Rae"), open_tab("Sam")
+    decision = rae.do("label", faces=[0], label="Ana")["undo"]["id"]
+    assert sam.do("undo", decision=decision)["undo"] is None
+    assert saved(made_up) == [("v00", "Ana")]
+
+
+def test_a_second_pass_checks_the_first_and_a_disagreement_waits_to_be_settled(open_tab):
+    rae, sam = open_tab("Rae"), open_tab("Sam")
+    assert rae.do("label", faces=[*BEN, STRAY], label="Ben")["queues"]["check"] == 0
+    assert sam.look(queue="check")["queues"]["check"] == 23
+    sam.do("label", faces=[STRAY], label="Ana")
+    sam.do("label", faces=BEN, label="Ben")
+    question = rae.look(queue="disputed")["question"]
+    assert question["faces"] == [STRAY]
+    assert "Rae says Ben; Sam says Ana" in question["reason"]
+    progress = rae.do("label", faces=[STRAY], label="Ben")["progress"]
+    assert (progress["checked"], progress["agreed"], progress["disputed"]) == (23, 22, 0)
+    assert progress.items() <= rae.client.get("/api/progress?movie=Film").json().items()
+
+
+def test_a_split_trajectory_is_confirmed_part_by_part(open_tab):
+    rae, sam = open_tab("Rae"), open_tab("Sam")
+    rae.do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    assert sam.do("label", faces=[0], label="Ana")["progress"]["agreed"] == 1
+    (face,) = sam.get("/api/clip", 0).json()["faces"]
+    assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Ana"), (30, "Ben")]
+
+
+def test_a_corrected_mention_shows_at_once_and_joins_the_cast(open_tab):
+    tab = open_tab()
+    state = tab.do("mention", clip="v00", caption=0, text="Ana waves at Cy.", start=13, end=15, character="Cyrus")
+    assert state["cast"][-1]["name"] == "Cyrus"
+    (caption,) = tab.get("/api/clip", 0).json()["captions"]
+    assert [(mention["start"], mention["character"]) for mention in caption["mentions"]] == [(0, "Ana"), (13, "Cyrus")]
+
+
+def test_two_tabs_and_two_servers_lose_nothing(open_tab, start_app, made_up):
+    tabs = [open_tab(), open_tab(), open_tab()]
+    tabs[2].client = start_app()
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(lambda face: tabs[face % 3].do("label", faces=[face], label="Ana"), range(12)))
+    assert len(set(saved(made_up))) == 12
+    assert [tab.look()["progress"]["reviewed"] for tab in tabs] == [12] * 3
+
+
+def test_review_goes_on_while_a_run_deletes_and_rewrites_the_tables(open_tab, made_up, rewrite):
+    tab = open_tab()
+    for stage in ("ingest", "frames", "track", "embed", "cluster", "mentions"):
+        shutil.rmtree(made_up / "data" / stage)
+    assert tab.get("/media/face", 3).headers["content-type"] == "image/jpeg"
+    assert open_tab().do("label", faces=[0], label="Ana")["pending"] == 1
+    rewrite(shift=3)
+    tab.do("label", faces=[1], label="Ana")
+    fresh = open_tab().state
+    assert fresh["edition"] != tab.view["edition"]
+    assert (fresh["progress"]["reviewed"], fresh["pending"]) == (2, 1)
+
+
+def test_a_tab_outlives_a_restart_unless_its_faces_have_changed(open_tab, start_app, rewrite, made_up):
+    tab = open_tab()
+    tab.client = start_app()
+    tab.do("label", faces=[0], label="Ana")
+    rewrite(shift=3)
+    tab.client = start_app()
+    assert "Reload" in tab.send("label", faces=[1], label="Ana").json()["detail"]
+    assert saved(made_up) == [("v00", "Ana")]
+
+
+def test_a_full_disk_is_told_and_nothing_shows_as_saved(open_tab, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    tab = open_tab()
+    monkeypatch.setattr(os, "fsync", full)
+    refusal = tab.send("label", faces=[0], label="Ana")
+    assert (refusal.status_code, "No space" in refusal.json()["detail"]) == (507, True)
+    assert tab.look()["progress"]["reviewed"] == 0
+
+
+def test_what_was_shown_as_saved_survives_kill_9(made_up, serve):
+    process, address = serve(made_up)
+    assert address.startswith("http://127.0.0.1:")
+    view = {"reviewer": "Rae", "movie": "Film"}
+    with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+        view["edition"] = client.get("/api/board", params=view).json()["edition"]
+        client.post("/api/label", json={"view": view, "faces": [0], "label": "Ana"}).raise_for_status()
+    process.kill()
+    process.wait()
+    assert saved(made_up) == [("v00", "Ana")]
+
+
+def test_a_clip_in_a_codec_that_browsers_lack_is_served_as_h264_frame_for_frame(open_tab, made_up, first_video):
+    tab = open_tab()
+    (made_up / "served.mp4").write_bytes(tab.get("/media/clip", 0).content)
+    codec, served = decode(made_up / "served.mp4")
+    assert codec == "h264"
+    assert served == pytest.approx(decode(made_up / "movies/Film/v00.avi")[1], abs=3.5)  # a frame apart is 5
+    assert tab.get("/api/clip", 0).json()["faces"][0]["boxes"][0] == pytest.approx(
+        [1 / 4, 20 / 96, 1 / 2, 60 / 96], abs=1e-3
+    )
+    assert "Film/v01.avi cannot be played" in tab.get("/media/clip", 1).json()["detail"]
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"Host": "example.invalid"},
+        {"Host": "localhost.example.invalid:8765"},
+        {"Origin": "http://example.invalid"},
+        {"Origin": "http://127.0.0.1:9999"},
+        {"Origin": "null"},
+        {"Sec-Fetch-Site": "cross-site"},
+    ],
+)
+def test_other_hosts_and_origins_are_refused(open_tab, made_up, headers):
+    tab = open_tab()
+    tab.client.headers.update(headers)
+    assert tab.send("label", faces=[0], label="Ana").status_code == 403
+    assert tab.get("/media/face", 0).status_code == 403
+    assert saved(made_up) == []
+
+
+def test_only_the_projects_media_are_served_and_bad_requests_save_nothing(open_tab, made_up):
+    tab = open_tab()
+    assert tab.client.get("/static/%2e%2e/app.py").status_code == 404
+    assert tab.client.get("/api/board", params={"reviewer": "Rae", "movie": "../Film"}).status_code == 409
+    assert [tab.get("/media/face", face).status_code for face in (-1, 50)] == [409, 409]
+    assert tab.send("label", faces=[0], label=" ").status_code == 422
+    assert tab.send("label", faces=[0, 50], label="Ana").status_code == 409
+    assert saved(made_up) == []

@@ -1,0 +1,75 @@
+import pandas as pd
+import pytest
+
+from mvad_names.review.mentions import correct
+from mvad_names.tables.captions import MENTIONS
+
+
+def said(marked, character="Ana", person=True, clip="old", time=20.0, movie="Film"):
+    """`marked` is the caption as it was, with bars around the words."""
+    words = dict(zip(("before", "words", "after"), marked.split("|"), strict=True))
+    place = {"movie": movie, "clip": clip, "timeline": "film", "time": time, "occurrence": 0}
+    return {**place, **words, "person": person, "character": character}
+
+
+def apply(cues, *decisions, found=()):
+    """Cues are (clip, start, text). Returns each mention as (clip, words, start, character), and how many were lost."""
+    captions = pd.DataFrame(cues, columns=["clip", "film_start", "text"]).assign(movie="Film", caption=0)
+    clips = captions.assign(timeline="film", film_end=captions["film_start"] + 3)
+    mentions = pd.DataFrame(found, columns=["clip", "start", "end", "character"]) if found else MENTIONS.empty()
+    mentions = mentions.assign(movie="Film", caption=0, origin="auto")
+    result = correct(mentions, captions.drop(columns="film_start"), clips, pd.DataFrame(decisions))
+    rows = result.mentions.merge(captions).fillna({"character": ""}).itertuples()
+    return [(row.clip, row.text[row.start : row.end], row.start, row.character) for row in rows], len(result.unmatched)
+
+
+def test_a_missed_name_a_false_one_and_the_wrong_character_are_corrected():
+    cues = [("old", 19, "Will sees Hope and the doctor.")]
+    fixes = [
+        said("|Will| sees Hope and the doctor.", "Will Junior"),
+        said("Will sees |Hope| and the doctor.", None, person=False),
+        said("Will sees Hope and |the doctor|.", "Ana"),
+    ]
+    found = [("old", 0, 4, "Will"), ("old", 10, 14, "Hope")]
+    assert apply(cues, *fixes, found=found) == (
+        [("old", "Will", 0, "Will Junior"), ("old", "the doctor", 19, "Ana")],
+        0,
+    )
+
+
+def test_the_later_of_two_corrections_stands():
+    fixes = said("|Doc Brown| runs.", "Ana"), said("Doc |Brown| runs.", None)
+    assert apply([("old", 19, "Doc Brown runs.")], *fixes) == ([("old", "Brown", 4, "")], 0)
+
+
+@pytest.mark.parametrize(
+    ("cues", "expected"),
+    [
+        ([("new", 21, "At dusk, SOMEONE opens the door and SOMEONE waves.")], ("new", 36)),
+        ([("a", 17, "At dusk, SOMEONE opens the door"), ("b", 21, "And SOMEONE waves.")], ("b", 4)),
+        ([("new", 15, "Rain. At dusk, SOMEONE opens the door and SOMEONE waves. Bo nods.")], ("new", 42)),
+        ([("old", 19, "At dawn, SOMEONE shuts the gate, then SOMEONE waves.")], ("old", 38)),
+        ([("new", 900, "At dusk, SOMEONE opens the door and SOMEONE waves.")], ("new", 36)),
+    ],
+    ids=["re-timed", "split", "joined", "reworded", "moved far"],
+)
+def test_a_correction_survives_a_recut_caption(cues, expected):
+    fix = said("At dusk, SOMEONE opens the door and |SOMEONE| waves.")
+    assert apply(cues, fix) == ([(expected[0], "SOMEONE", expected[1], "Ana")], 0)
+
+
+def test_of_two_equal_sentences_the_one_at_the_same_time_is_corrected():
+    cues = [("a", 12, "SOMEONE smiles."), ("b", 19.5, "SOMEONE smiles.")]
+    assert apply(cues, said("|SOMEONE| smiles.")) == ([("b", "SOMEONE", 0, "Ana")], 0)
+
+
+@pytest.mark.parametrize(
+    "cue", [("far", 300, "SOMEONE smiles."), ("near", 22, "SOMEONE frowns."), ("old", 19, "Rain.")]
+)
+def test_a_correction_whose_sentence_is_gone_is_reported_and_lands_nowhere_else(cue):
+    assert apply([cue], said("|SOMEONE| smiles.")) == ([], 1)
+
+
+def test_a_correction_survives_a_renamed_movie_and_another_unicode_form():
+    fix = said("|Zo\u00eb| runs.", movie="Old name")
+    assert apply([("old", 19, "Zoe\u0308 runs.")], fix) == ([("old", "Zoe\u0308", 0, "Ana")], 0)
