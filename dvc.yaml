@@ -221,13 +221,16 @@ stages:
       - data/models
       - data/frames
       - data/track
-      - data/embed/skipped.parquet
+      - data/embed
+      - data/cluster
       - data/mentions
       - data/split
       - data/annotate
-      - data/actions/skipped.parquet
+      - data/actions
+      - data/train
       - data/evaluate
       - data/name
+      - metrics/annotate.json
     # The manifest records every parameter but the source's path.
     params: [ingest, frames, track, embed, cluster, mentions, split, annotate, actions, train, evaluate, name, release]
     outs:
