@@ -121,8 +121,9 @@ def _main_stream(file: InputContainer) -> av.VideoStream:
     """The largest moving picture. Cover art and thumbnails are video streams too, and may come first."""
 
     def rank(stream: av.VideoStream) -> tuple[bool, int]:
-        decoder = stream.codec_context
-        return stream.frames != 1, decoder.width * decoder.height if decoder else 0
+        if (decoder := stream.codec_context) is None:
+            return False, 0
+        return stream.frames != 1 and decoder.name not in ("mjpeg", "png"), decoder.width * decoder.height
 
     stills = Disposition.attached_pic | Disposition.timed_thumbnails
     if not (moving := [stream for stream in file.streams.video if not stream.disposition & stills]):

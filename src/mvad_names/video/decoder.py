@@ -8,7 +8,7 @@ from typing import NamedTuple
 import av
 
 from mvad_names.errors import UnusableFile
-from mvad_names.video.container import Container, check_size
+from mvad_names.video.container import MAX_SIDE, Container, check_size
 from mvad_names.video.index import Packets, landmark
 
 MAX_LEAD_IN = 1000  # packets before the first that gives a picture, as in a recording that starts between keyframes
@@ -47,7 +47,7 @@ class Decoder:
         else:
             pictures = self._decode(None, 0)
         if not pictures:
-            raise UnusableFile("no frame of it can be decoded")
+            raise UnusableFile(f"no frame of it can be decoded: it is corrupt, or over {MAX_SIDE} pixels a side")
         check_size(pictures[0].width, pictures[0].height)
         return pictures[0]
 
@@ -86,9 +86,7 @@ class Decoder:
 
     def _decode(self, packet: av.Packet | None, number: int) -> list[av.VideoFrame] | None:
         """The pictures that come out, each with its packet's number as `pts`; None on an error."""
-        if packet is None:
-            stamp = None
-        else:
+        if packet is not None:
             stamp, packet.pts = packet.pts, number
         try:
             return self.container.decoder.decode(packet)

@@ -10,6 +10,7 @@ from typing import NamedTuple, Self
 
 import av
 import numpy as np
+from av.video.frame import PictureType
 from numpy.typing import NDArray
 
 from mvad_names.video.decoder import Decoder
@@ -180,12 +181,12 @@ class Video:
     def _numbered(self, decoder: Decoder, index: Index, run: NDArray[np.int64]) -> Iterator[tuple[int, av.VideoFrame]]:
         """Pictures with their frame numbers, from no later than the run's first."""
         needed = set(index.packet[run].tolist()).__contains__ if self._skippable and index.frame_a_packet else None
-        for key in index.keyframes[index.keyframes <= run[0]][::-1].tolist():
+        for back, key in enumerate(index.keyframes[index.keyframes <= run[0]][::-1].tolist()):
             pictures = decoder.pictures(self._contents.packets, int(index.packet[key]) if key else 0, needed)
             numbered = index.number((decoded.picture for decoded in pictures), key)
             first = next(numbered, None)
-            # With gradual refresh, pictures come only some frames after a "keyframe": then start from the one before.
-            if first and (first[0] <= run[0] or not key):
+            # With gradual refresh a "keyframe" is no whole picture, and the decoder is right only by the next one.
+            if first and (not key or (first[0] <= run[0] and (back or first[1].pict_type == PictureType.I))):
                 yield first
                 yield from numbered
                 return
