@@ -103,6 +103,7 @@ stages:
       - stages/mentions.py
       - data/ingest/code/mentions.json
       - data/ingest/captions.parquet
+      - data/ingest/clips.parquet
       - data/ingest/cast.parquet
       - data/ingest/portraits.parquet
       - data/ingest/mention_decisions.parquet
@@ -135,12 +136,16 @@ stages:
       - data/ingest/code/annotate.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/mentions/mentions.parquet
+      - data/split/split.parquet
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+      - data/embed/portraits.parquet
+      - data/cluster/clusters.parquet
+      - data/cluster/cuts.parquet
       - data/ingest/face_decisions.parquet
-      - data/track
-      - data/embed
-      - data/cluster
-      - data/mentions
-      - data/split
+      - data/track/boxes.parquet
+      - data/track/tracks.parquet
     params: [annotate]
     outs:
       - data/annotate: {push: false}
@@ -164,17 +169,29 @@ stages:
       - metrics/actions.json: {cache: false}
 
   train:
-    desc: Train the matcher of verbs and tracks
+    desc: Train the matcher of verbs and tracks, and weigh it against the other cues
     cmd: python stages/train.py
     deps:
       - stages/train.py
       - data/ingest/code/train.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/mentions.parquet
+      - data/split/split.parquet
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+      - data/embed/portraits.parquet
+      - data/cluster/clusters.parquet
+      - data/cluster/cuts.parquet
       - data/ingest/weights/train.json
-      - data/annotate
-      - data/actions
+      - data/annotate/labels.parquet
+      - data/annotate/clip_tracks.parquet
+      - data/actions/features.parquet
+      - data/actions/backgrounds.parquet
     params: [train]
     outs:
       - data/train: {push: false}
+      - metrics/plots/loss.csv: {cache: false}
     metrics:
       - metrics/train.json: {cache: false}
 
@@ -184,10 +201,25 @@ stages:
     deps:
       - stages/evaluate.py
       - data/ingest/code/evaluate.json
-      - data/train
-    params: [evaluate]
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/mentions.parquet
+      - data/split/split.parquet
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+      - data/embed/portraits.parquet
+      - data/cluster/clusters.parquet
+      - data/cluster/cuts.parquet
+      - data/mentions/characters.parquet
+      - data/annotate/labels.parquet
+      - data/annotate/clip_tracks.parquet
+      - data/train/fits.parquet
+      - data/train/weights.parquet
+    params: [evaluate.classifier]
     outs:
       - data/evaluate: {push: false}
+      - metrics/plots/accuracy.csv: {cache: false}
+      - metrics/plots/calibration.csv: {cache: false}
     metrics:
       - metrics/evaluate.json: {cache: false}
 
@@ -197,8 +229,20 @@ stages:
     deps:
       - stages/name.py
       - data/ingest/code/name.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/mentions.parquet
+      - data/split/split.parquet
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+      - data/embed/portraits.parquet
+      - data/cluster/clusters.parquet
+      - data/cluster/cuts.parquet
+      - data/ingest/captions.parquet
       - data/ingest/caption_files.parquet
-      - data/train
+      - data/annotate/labels.parquet
+      - data/train/fits.parquet
+      - data/train/weights.parquet
     params: [name]
     outs:
       - data/name: {push: false}
@@ -238,3 +282,18 @@ stages:
       - data/report.html: {cache: false}
     metrics:
       - metrics/release.json: {cache: false}
+
+plots:
+  - metrics/plots/accuracy.csv:
+      template: bar_horizontal
+      x: accuracy
+      y: method
+      title: Hidden names found
+  - metrics/plots/calibration.csv:
+      x: confidence
+      y: accuracy
+      title: Accuracy at each confidence
+  - metrics/plots/loss.csv:
+      x: step
+      y: loss
+      title: The matcher's training loss

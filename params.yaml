@@ -36,17 +36,33 @@ split:
   test: 0.1
   seed: 0  # picks among equally good splits
 
-annotate: {}
+annotate:
+  confidence: 0.7  # an automatic label needs this chance of being right; below it the face is unknown
+  reviewers: 1  # how many people must give a label for it to count; the paper has 2
 
 actions:
   encoder: dinov2  # dinov2 (with optical flow), or the path of C3D's Sports-1M state dict, as in the paper
   every: 2.5  # a trajectory gets one described track for so many seconds; 0.1 describes them all, as in the paper
 
-train: {}
+train:
+  loss: proposed  # proposed, siamese, triplet, binary2 or binary4
+  margin: 1.0  # of the proposed and the Siamese loss
+  triplet_margin: 0.2
+  verbs: minilm  # minilm, or the path of GloVe's text or zip file, as in the paper
+  epochs: 20
+  max_steps: 3000  # ends training sooner on a large source
+  batch: 32
+  rate: 0.01
+  momentum: 0.9  # Nesterov's
+  decay: 0.0005
+  seed: 0
 
-evaluate: {}
+evaluate:
+  classifier: knn  # names the faces in the paper's method: knn, svm or adaboost
+  seeds: 3  # how many times pipelines/paper trains with each loss
 
-name: {}
+name:
+  confidence: 0.6  # written captions keep SOMEONE where the name's chance of being right is lower
 
 release:
   name: character-names  # the dataset's name: letters, digits, dots, dashes
