@@ -10,7 +10,7 @@ from mvad_names.demo.script import Scene
 
 POSSESSIVES = {"he": "his", "she": "her"}
 OPENINGS = ("", "", "", "", "Later, ", "Now ", "Meanwhile, ", "{Place}, ", "{Place}, ")
-ENDINGS = ("", "", "", "", " {place}", ", lost in {their} thoughts", ", a smile on {their} face")
+ENDINGS = ("", "", "", "", " {place}", ", lost in {their} thoughts", ", enjoying {them}self")
 AFTERTHOUGHTS = ("", "", "", "", "", " {They} looks pleased.", " {They} is in no hurry.")
 LINKS = (" while ", " as ", ", and ", ". Nearby, ", ". Beside {them}, ")
 
