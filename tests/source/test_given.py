@@ -4,6 +4,7 @@ import pytest
 from mvad_names.errors import UserError
 from mvad_names.source.given import read_pins, read_tracks
 from mvad_names.source.scan import SourceFile
+from mvad_names.tables.source import GIVEN_BOXES
 
 CLIPS = pd.DataFrame({"movie": ["A", "A", "B", "B"], "clip": ["1", "2", "1", "3"]})
 HEADER = "video,trajectory,frame,x_min,y_min,x_max,y_max\n"
@@ -68,3 +69,9 @@ def test_given_tracks_keep_their_boxes(sheet):
 def test_a_bad_given_box_is_named(sheet, rows, message):
     with pytest.raises(UserError, match=message):
         read_tracks(sheet(f"{HEADER}{rows}\n", "A"))
+
+
+@pytest.mark.parametrize("others", ["", "b,t,0,1,2,3,4\n"])
+def test_a_row_with_only_a_video_says_that_it_has_no_face(sheet, others):
+    rows = GIVEN_BOXES.conform(read_tracks(sheet(f"{HEADER}{others}a,,,,,,\n", "A"))).to_pylist()
+    assert (rows[-1]["video"], rows[-1]["frame"]) == ("a", None)

@@ -40,18 +40,20 @@ def read_pins(files: list[SourceFile], clips: pd.DataFrame) -> tuple[pd.DataFram
 
 
 def read_tracks(file: SourceFile) -> pd.DataFrame:
-    """One `tracks.csv` as rows of `GIVEN_BOXES`."""
+    """One `tracks.csv` as rows of `GIVEN_BOXES`. A row that holds only a video says that it shows no face."""
     rows = _read(file, [name for name in GIVEN_BOXES.columns if name != "movie"], [])
-    numbers = rows[["frame", *FACE]].apply(lambda cells: pd.to_numeric(cells, errors="coerce"))
+    rows["video"] = rows["video"].map({cell: clip_id(cell) for cell in rows["video"].unique()})
+    bare = (rows[["frame", *FACE]] == "").all(axis=1)
+    faceless, rows = rows.loc[bare, ["video"]], rows[~bare]
+    numbers = rows[["frame", *FACE]].apply(lambda cells: pd.to_numeric(cells, errors="coerce")).astype(float)
     for name, column in numbers.items():
         _refuse(file, rows, ~column.between(-1e6, 2**31 - 1), str(name), "a number, with a point for decimals")
     _refuse(file, rows, (numbers["frame"] < 0) | (numbers["frame"] % 1 != 0), "frame", "a whole number from 0")
     for low, high in (("x_min", "x_max"), ("y_min", "y_max")):
         _refuse(file, rows, numbers[high] <= numbers[low], high, f"a number above {low}")
-    videos = rows["video"].map({cell: clip_id(cell) for cell in rows["video"].unique()})
-    boxes = numbers.assign(movie=file.movie, video=videos, trajectory=rows["trajectory"])
+    boxes = numbers.assign(video=rows["video"], trajectory=rows["trajectory"])
     _refuse(file, rows, boxes.duplicated(["video", "trajectory", "frame"]), "frame", "one box a frame in a trajectory")
-    return boxes
+    return pd.concat([boxes, faceless]).assign(movie=file.movie)
 
 
 def _read(file: SourceFile, required: list[str], optional: list[str]) -> pd.DataFrame:
