@@ -1,5 +1,6 @@
 """Captions, the people that they mention, and the split of their clips."""
 
+from mvad_names.tables.source import PORTRAITS
 from mvad_names.tables.table import CLIP, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
 
 CAPTION = Column(INT, "Which of the clip's captions, from 0.")
@@ -53,6 +54,10 @@ CHARACTERS = Table(
     "mentions/characters",
     {"movie": MOVIE, "character": Column(TEXT, "A name from the cast, the captions, a portrait or a correction.")},
 )
+NAMED_PORTRAITS = Table(
+    "mentions/portraits",
+    {**PORTRAITS.columns, "character": Column(TEXT, "Whom the portrait shows, spelt as in `mentions/characters`.")},
+)
 MENTIONS = Table(
     "mentions/mentions",
     {
@@ -62,7 +67,7 @@ MENTIONS = Table(
         "start": START,
         "end": Column(INT, "The offset after its last character."),
         "character": Column(TEXT, "Who is meant; null for a bare SOMEONE."),
-        "verb": Column(TEXT, "The lemma of the verb whose subject this is; null if none."),
+        "verb": Column(TEXT, "The lemma of the verb whose subject this is, or whose agent in a passive; null if none."),
         "role": Column(TEXT, "`subject`, `passive` (subject of a passive), `object`, `possessor` or `other`."),
         "pronoun": Column(TEXT, "`he` or `she` where the caption's own pronouns tell; else null."),
         "origin": Column(TEXT, "`auto` or `review`."),

@@ -32,7 +32,7 @@ def parse_subtitles(content: str, videos: Container[str]) -> Parsed:
     labels = [clip_id(lines[index - 1].text) if has else "" for index, has in zip(timings, labelled, strict=True)]
     names = [label for label in labels if label and not label.isdigit()]
     names_clips = any(movie_in(name) or fold(name) in videos for name in names)
-    stops = [index - has for index, has in zip(timings, labelled, strict=True)][1:] + [len(lines)]
+    _, *stops = *(index - has for index, has in zip(timings, labelled, strict=True)), len(lines)
 
     for index, stop, label in zip(timings, stops, labels, strict=True):
         timing, body = lines[index], lines[index + 1 : stop]

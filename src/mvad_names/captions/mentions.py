@@ -1,0 +1,101 @@
+"""Mentions as tables: who each caption names, what they do, and the caption with SOMEONE in their place."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from mvad_names.captions.edit import replace_spans
+from mvad_names.captions.people.grammar import Part, parts
+from mvad_names.captions.people.identify import Mention, identify
+from mvad_names.captions.people.lexicon import Lexicon
+from mvad_names.models.parser import load_parser
+from mvad_names.tables.captions import MENTIONS
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+CAPTION_KEY = ["movie", "clip", "caption"]
+Cast = Sequence[tuple[str, str | None]]
+_ARTICLE = re.compile(r"\bthe $", re.IGNORECASE)
+
+
+def parse_captions(captions: pd.DataFrame, cast: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Rows of `MENTIONS` for rows of `CAPTIONS`, in this process. `cast` holds rows of `CAST`."""
+    casts = {} if cast is None else casts_of(cast)
+    found = [
+        keyed(parse_movie(rows["text"].tolist(), casts.get(str(movie), []))["mentions"], rows).assign(origin="auto")
+        for movie, rows in captions.groupby("movie")
+    ]
+    return joined(found)
+
+
+def parse_movie(
+    texts: Sequence[str], cast: Cast, portraits: Sequence[str] = (), discover: bool = True
+) -> dict[str, pd.DataFrame]:
+    """One movie's `mentions`, whose `row` indexes `texts`; its `characters`, `portraits` and `ambiguous` names."""
+    found = identify(texts, cast, portraits, _english()[1], discover)
+    ambiguous = [(name, ", ".join(fitting)) for name, fitting in found.ambiguous.items()]
+    return {
+        **parse_spans(texts, found.mentions),
+        "characters": pd.DataFrame({"character": found.characters}, dtype="str"),
+        "portraits": pd.DataFrame(list(found.portraits.items()), columns=["folder", "character"], dtype="str"),
+        "ambiguous": pd.DataFrame(ambiguous, columns=["name", "fitting"], dtype="str"),
+    }
+
+
+def parse_spans(texts: Sequence[str], mentions: Sequence[Mention]) -> dict[str, pd.DataFrame]:
+    """Sorted mentions, each with its verb, role and pronoun."""
+    spans = defaultdict(list)
+    for row, start, end, _ in mentions:
+        spans[row].append((start, end))
+    found = parts([(texts[row], spans[row]) for row in spans], *_english())
+    rows = [(*mention, *part) for mention, part in zip(mentions, found, strict=True)]
+    table = pd.DataFrame(rows, columns=["row", *Mention._fields[1:], *Part._fields])
+    return {"mentions": table.astype(dict.fromkeys(["character", *Part._fields], "str"))}
+
+
+def keyed(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
+    """The mentions with the movie, clip and caption of the row of `captions` that each is in."""
+    keys = captions[CAPTION_KEY].iloc[mentions["row"].to_numpy(int)].reset_index(drop=True)
+    return keys.join(mentions.drop(columns="row"))
+
+
+def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    filled = [table[list(MENTIONS.columns)] for table in tables if len(table)]
+    return pd.concat(filled, ignore_index=True) if filled else MENTIONS.empty()
+
+
+def casts_of(cast: pd.DataFrame) -> dict[str, list[tuple[str, str | None]]]:
+    casts = defaultdict(list)
+    for movie, character, alias in cast[["movie", "character", "alias"]].itertuples(index=False):
+        casts[movie].append((character, None if pd.isna(alias) else alias))
+    return casts
+
+
+def with_someone(captions: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `SOMEONE_CAPTIONS`. A role's article goes with it: "The Engineer frowns" becomes "SOMEONE frowns"."""
+    spans = defaultdict(list)
+    for *key, start, end, character in mentions[[*CAPTION_KEY, "start", "end", "character"]].to_numpy().tolist():
+        spans[tuple(key)].append((start, end, None if pd.isna(character) else character))
+    someone, tagged = [], []
+    for *key, text in captions[[*CAPTION_KEY, "text"]].to_numpy().tolist():
+        wide, position = [], 0
+        for start, end, character in sorted(spans.get(tuple(key), ())):
+            role = not text.startswith(("SOMEONE", "["), start) and _ARTICLE.search(
+                text, max(position, start - 4), start
+            )
+            wide.append((role.start() if role else start, end, character))
+            position = end
+        someone.append(replace_spans(text, [(start, end, "SOMEONE") for start, end, _ in wide]))
+        tagged.append(replace_spans(text, [(*span, f"SOMEONE<{name}>" if name else "SOMEONE") for *span, name in wide]))
+    return captions.assign(someone=someone, tagged=tagged)
+
+
+@cache
+def _english() -> tuple["Language", Lexicon]:
+    parser = load_parser(("ner", "senter"))
+    return parser, Lexicon(parser)

@@ -1,0 +1,98 @@
+"""What English at large says of a word: spaCy's dictionary (WordNet's lemmas) and its word vectors."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, TITLES
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+# A word is compared with the mean vector of each group of examples.
+_EXAMPLES = {
+    "name": "John David Peter Carlos Ahmed Ivan Mary Susan Anna Laura Priya Sofia Smith Garcia Murphy Schmidt",
+    "place": "London Texas Germany Chicago Africa Tokyo",
+    "brand": "Toyota Google Pepsi Nike Samsung",
+    "person": "man woman soldier doctor teacher priest waiter thief king",
+    "thing": "building vehicle machine street book room animal",
+}
+ALIKE = 0.45  # cosine; common nouns score about 0.1 with the names, and first names 0.5 to 0.9
+MARGIN = 0.1
+_AGENT_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ant", "ent")
+
+
+class Lexicon:
+    """Every method takes a word's key: lower case, without accents."""
+
+    def __init__(self, parser: "Language") -> None:
+        tables = parser.get_pipe("lemmatizer").lookups
+        kinds = ("noun", "verb", "adj", "adv")
+        self._lemmas = {kind: set(tables.get_table("lemma_index")[kind]) for kind in kinds}
+        self._irregular = {kind: tables.get_table("lemma_exc").get(kind, {}) for kind in kinds}
+        self._endings = {kind: tables.get_table("lemma_rules").get(kind, []) for kind in kinds}
+        self._vocab, self._stop_words = parser.vocab, parser.Defaults.stop_words
+        self._means = {
+            group: _unit(np.mean([self._vector(word) for word in words.split()], axis=0))
+            for group, words in _EXAMPLES.items()
+        }
+        self.lemma, self._likeness = cache(self._lemma), cache(self._likeness_of)
+
+    def is_function_word(self, word: str) -> bool:
+        return word.partition("'")[0].removesuffix("n") in self._stop_words if "'" in word else word in self._stop_words
+
+    def is_word(self, word: str) -> bool:
+        """Whether the dictionary has it. It has some famous people and places too."""
+        if self.is_function_word(word) or any(self.lemma(word, kind) for kind in self._lemmas):
+            return True
+        return "-" in word and all(map(self.is_word, word.split("-")))
+
+    def is_present_verb(self, word: str) -> bool:
+        """Whether it can follow "he" in the present tense."""
+        return word in AUXILIARIES or (word.endswith("s") and self.lemma(word, "verb") not in (None, word))
+
+    def is_only(self, word: str, kind: str) -> bool:
+        return [other for other in self._lemmas if self.lemma(word, other)] == [kind]
+
+    def is_inflected(self, word: str) -> bool:
+        """A plural, a participle or the like, and no dictionary entry as a noun."""
+        lemmas = {self.lemma(word, "noun"), self.lemma(word, "verb")} - {None}
+        return bool(lemmas) and word not in lemmas
+
+    def has_vector(self, word: str) -> bool:
+        return bool(self._vocab.has_vector(word))
+
+    def sounds_like_name(self, word: str) -> bool:
+        likeness = self._likeness(word)
+        return likeness["name"] >= max(ALIKE, likeness["place"], likeness["brand"] - MARGIN, likeness["person"])
+
+    def sounds_like_place(self, word: str) -> bool:
+        """Or like a brand."""
+        likeness = self._likeness(word)
+        return max(likeness["place"], likeness["brand"]) >= max(ALIKE, likeness["name"] + MARGIN)
+
+    def is_person_noun(self, word: str) -> bool:
+        if word in TITLES or word in ANYBODY:
+            return True
+        likeness = self._likeness(word)
+        personal = word.endswith(_AGENT_ENDINGS) or likeness["person"] >= max(ALIKE, likeness["thing"] + MARGIN)
+        return personal and self.lemma(word, "noun") == word
+
+    def _lemma(self, word: str, kind: str) -> str | None:
+        """The word's dictionary form as a `noun`, `verb`, `adj` or `adv`; None if it cannot be one."""
+        stems = [word.removesuffix(old) + new for old, new in self._endings[kind] if word.endswith(old)]
+        forms = [word, *self._irregular[kind].get(word, ()), *stems]
+        return next((form for form in forms if len(form) > 1 and form in self._lemmas[kind]), None)
+
+    def _likeness_of(self, word: str) -> dict[str, float]:
+        vector = self._vector(word)
+        return {group: float(vector @ mean) for group, mean in self._means.items()}
+
+    def _vector(self, word: str) -> NDArray[np.float32]:
+        return _unit(self._vocab.get_vector(word))
+
+
+def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
+    return vector / max(float(np.linalg.norm(vector)), 1e-9)

@@ -1,0 +1,60 @@
+"""A caption as words, each with what its spelling and its punctuation tell."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from mvad_names.captions.people.english import ABBREVIATIONS
+
+_LETTERS = r"[\w\u0300-\u036f]+"
+_WORD = re.compile(
+    r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\[(?:\.\.\.|\u2026)\])"
+    rf"|{_LETTERS}(?:(?:-|['\u2019](?![sS]\b))(?!SOMEONE){_LETTERS})*"
+)
+_OWNS = re.compile(r"['\u2019][sS]\b|(?<=[sS])['\u2019](?= )")
+_QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d')
+_BREAK = re.compile(r'[.!?:;\u2026(\[\]"\u201c\u2013\u2014]|-\s|--')
+
+
+class Word(NamedTuple):
+    text: str
+    key: str
+    start: int
+    end: int
+    opens: bool  # a sentence, so that its capital tells nothing
+    joined: bool  # to the word before, with no punctuation between
+    owns: bool  # a possessive ending follows
+    quoted: bool  # it is on a sign or in a title
+    tag: str | None  # the name in `SOMEONE<Name>`; empty for a bare SOMEONE or `[...]`; None for all other words
+
+
+@lru_cache(maxsize=2**16)
+def key_of(text: str) -> str:
+    """In lower case and without accents, which describers often drop."""
+    letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'").casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def split_words(text: str) -> list[Word]:
+    quotes = [found.span() for found in _QUOTED.finditer(text)]
+    if quotes and not re.search(r"\w", _QUOTED.sub("", text)):  # the whole caption stands in quotes
+        quotes = []
+    words: list[Word] = []
+    position = 0
+    while found := _WORD.search(text, position):
+        gap = text[position : found.start()]
+        if words and gap.startswith(".") and _is_abbreviation(words[-1]):
+            gap = gap[1:]
+        owns = _OWNS.match(text, found.end())
+        opens = not words or bool(_BREAK.search(gap))
+        joined = bool(words) and not gap.strip(" #") and not words[-1].owns
+        quoted = any(start < found.start() < end for start, end in quotes)
+        tag = (found["tag"] or "") if found["marker"] else None
+        words.append(Word(found[0], key_of(found[0]), *found.span(), opens, joined, bool(owns), quoted, tag))
+        position = (owns or found).end()
+    return words
+
+
+def _is_abbreviation(word: Word) -> bool:
+    return word.key in ABBREVIATIONS or (len(word.text) == 1 and word.text.isupper())

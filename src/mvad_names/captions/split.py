@@ -1,0 +1,110 @@
+"""Train, val and test for one movie's clips, by the constraints of M-VAD Names (section 3), as an integer program."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mvad_names.captions.allot import Demand, allot
+from mvad_names.files import digest
+
+SPLITS = ("train", "val", "test")
+
+
+class Clip(NamedTuple):
+    clip: str
+    characters: tuple[str, ...]
+    mentions: int
+    window: tuple[str, float, float] | None = None  # a timeline, and seconds on it
+    pin: str | None = None
+
+
+def clips_to_split(mentions: pd.DataFrame, clips: pd.DataFrame, pins: pd.DataFrame) -> dict[str, list[Clip]]:
+    """Each movie's clips that mention someone, from rows of `MENTIONS`, `CLIPS` and `PINS`."""
+    named: dict[tuple[str, str], list[str | None]] = defaultdict(list)
+    for movie, clip, character in mentions[["movie", "clip", "character"]].to_numpy(na_value=None).tolist():
+        named[movie, clip].append(character)
+    timed = clips.dropna(subset="timeline")[["movie", "clip", "timeline", "film_start", "film_end"]]
+    windows = {(movie, clip): tuple(window) for movie, clip, *window in timed.to_numpy().tolist()}
+    pinned = {(movie, clip): split for movie, clip, split in pins[["movie", "clip", "split"]].to_numpy().tolist()}
+    movies = defaultdict(list)
+    for key in sorted(named):
+        characters = tuple(dict.fromkeys(filter(None, named[key])))
+        movies[key[0]].append(Clip(key[1], characters, len(named[key]), windows.get(key), pinned.get(key)))
+    return movies
+
+
+def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> dict[str, pd.DataFrame]:
+    """`split` has clip and split. `summary` tells whether the optimum was proved, and how many overlaps pins cut."""
+    scenes = overlapping(clips)
+    units = [unit for scene in scenes for unit in _by_pin(scene)]
+    # Ordered by a hash of their own ids, units and characters owe nothing to the order or the spelling of the input.
+    units.sort(key=lambda unit: digest([seed, unit[0].clip]))
+    characters = {
+        name: index for index, name in enumerate(dict.fromkeys(c for u in units for k in u for c in k.characters))
+    }
+
+    # Units that count alike towards every constraint are interchangeable: the program only decides how many go where.
+    alike: dict[tuple, list[list[Clip]]] = defaultdict(list)
+    for unit in units:
+        appearances = Counter(characters[name] for clip in unit for name in clip.characters)
+        pin = next((SPLITS.index(clip.pin) for clip in unit if clip.pin), -1)
+        alike[pin, len(unit), sum(clip.mentions == 1 for clip in unit), tuple(sorted(appearances.items()))].append(unit)
+    by_character = np.zeros((len(characters), len(alike)), int)
+    for column, signature in enumerate(alike):
+        for row, count in signature[3]:
+            by_character[row, column] = count
+    pins, sizes, single = (np.array([signature[field] for signature in alike]) for field in range(3))
+    members = np.array([len(group) for group in alike.values()])
+    counts, exact = allot(Demand(members, pins, sizes, by_character, np.stack([single, sizes - single])), shares)
+
+    rows = [
+        (clip.clip, SPLITS[side])
+        for group, count in zip(alike.values(), counts, strict=True)
+        for unit, side in zip(group, np.repeat(range(len(SPLITS)), count), strict=True)
+        for clip in unit
+    ]
+    return {
+        "split": pd.DataFrame(sorted(rows), columns=["clip", "split"]),
+        "summary": pd.DataFrame({"exact": [exact], "cut": [len(units) - len(scenes)]}),
+    }
+
+
+def overlapping(clips: Sequence[Clip]) -> list[list[Clip]]:
+    """Clips that share footage, directly or through others, as groups. Those that only touch share none."""
+    groups = [[clip] for clip in clips if not clip.window]
+    timeline, reach = None, 0.0
+    for (clock, start, end), _, clip in sorted((clip.window, clip.clip, clip) for clip in clips if clip.window):
+        if clock != timeline or start >= reach:
+            groups.append([])
+            timeline, reach = clock, end
+        groups[-1].append(clip)
+        reach = max(reach, end)
+    return groups
+
+
+def balance(split: pd.DataFrame, mentions: pd.DataFrame, shares: Sequence[float]) -> dict[str, float]:
+    """How well a split meets the constraints. A figure with nothing to measure is NaN."""
+    named = mentions[["movie", "clip", "character"]].dropna().drop_duplicates().merge(split)
+    people, movies = _tally(named, ["movie", "character"]), _tally(split, ["movie"])
+    used = people.loc[:, np.array(shares) > 0]
+    return {
+        "characters_in_every_split": (used[people.sum(axis=1) >= used.shape[1]] > 0).all(axis=1).mean(),
+        "worst_character_off_by_clips": (people - np.outer(people.sum(axis=1), shares)).abs().max(axis=None),
+        "worst_movie_off_by_points": 100 * (movies.div(movies.sum(axis=1), axis=0) - shares).abs().max(axis=None),
+    }
+
+
+def _tally(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    return rows.assign(**{name: rows["split"] == name for name in SPLITS}).groupby(keys)[list(SPLITS)].sum()
+
+
+def _by_pin(scene: list[Clip]) -> list[list[Clip]]:
+    """Pins outrank overlap. Where they part a group, its free clips join the side that is held out most."""
+    last = max((clip.pin for clip in scene if clip.pin), key=SPLITS.index, default=None)
+    units = defaultdict(list)
+    for clip in scene:
+        units[clip.pin or last].append(clip)
+    return list(units.values())

@@ -1,0 +1,80 @@
+"""Find who each caption mentions and what they do, and apply the reviewers' corrections."""
+
+import pandas as pd
+
+from mvad_names.captions.mentions import CAPTION_KEY, casts_of, joined, keyed, parse_movie, parse_spans, with_someone
+from mvad_names.parallel import Job
+from mvad_names.params.captions import MentionsParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.review.mentions import correct
+from mvad_names.tables.captions import CAPTIONS, CAST, CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SOMEONE_CAPTIONS
+from mvad_names.tables.review import MENTION_DECISIONS, UNMATCHED_MENTIONS
+from mvad_names.tables.source import PORTRAITS
+
+AMBIGUITIES_SHOWN = 5
+
+
+def main(stage: Stage) -> None:
+    discover = stage.params(MentionsParams).discover
+    captions, portraits = CAPTIONS.read(stage.data), PORTRAITS.read(stage.data)
+    casts = casts_of(CAST.read(stage.data))
+    of_movie = dict(list(captions.groupby("movie")))
+    folders = portraits.groupby("movie")["character"].unique()
+
+    jobs = []
+    for movie in sorted({*map(str, of_movie), *casts, *folders.index}):
+        texts = of_movie[movie]["text"].tolist() if movie in of_movie else []
+        jobs.append(_job(movie, texts, casts.get(movie, []), sorted(folders.get(movie, [])), discover))
+    found, characters, shown, ambiguous = [], [], {}, []
+    for job, result in stage.map(parse_movie, jobs):
+        found.append(keyed(result["mentions"], of_movie.get(job.movie, captions)).assign(origin="auto"))
+        characters += [(job.movie, character) for character in result["characters"]["character"]]
+        shown |= {(job.movie, folder): character for folder, character in result["portraits"].to_numpy()}
+        ambiguous += [f"{name} in {job.movie} ({fitting})" for name, fitting in result["ambiguous"].to_numpy()]
+
+    mentions, unmatched = correct(joined(found), captions, CLIPS.read(stage.data), MENTION_DECISIONS.read(stage.data))
+    mentions = _with_verbs_of_corrections(stage, mentions, captions)
+    characters += list(mentions[["movie", "character"]].dropna().itertuples(index=False, name=None))
+    names = [shown.get(key, key[1]) for key in zip(portraits["movie"], portraits["character"], strict=True)]
+
+    MENTIONS.write(stage.data, mentions)
+    CHARACTERS.write(stage.data, pd.DataFrame(sorted(set(characters)), columns=list(CHARACTERS.columns)))
+    NAMED_PORTRAITS.write(stage.data, portraits.assign(character=names))
+    SOMEONE_CAPTIONS.write(stage.data, with_someone(captions, mentions))
+    UNMATCHED_MENTIONS.write(stage.data, unmatched)
+    stage.metrics(
+        mentions=len(mentions),
+        named=mentions["character"].count(),
+        with_verb=mentions["verb"].count(),
+        corrected=(mentions["origin"] == "review").sum(),
+        characters=len(set(characters)),
+    )
+    if not len(mentions):
+        stage.note("No caption mentions anybody." if len(captions) else "There are no captions, and so no mentions.")
+    if ambiguous:
+        examples = "; ".join(ambiguous[:AMBIGUITIES_SHOWN])
+        stage.note(
+            f"Names that fit several characters ({len(ambiguous)}): {examples}. An alias in cast.csv settles each."
+        )
+    if len(unmatched):
+        stage.note(f"Corrections that match no caption: {len(unmatched)}; see data/{UNMATCHED_MENTIONS.name}.parquet.")
+
+
+def _with_verbs_of_corrections(stage: Stage, mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
+    """Parse again the captions in which a reviewer has marked a mention."""
+    revised = mentions.loc[mentions["origin"] == "review", CAPTION_KEY].drop_duplicates().merge(captions)
+    rows = mentions.reset_index().merge(revised.rename_axis("row").reset_index())
+    if len(rows):
+        spans = [(row, start, end, None) for row, start, end in rows[["row", "start", "end"]].to_numpy().tolist()]
+        for _, result in stage.map(parse_spans, [_job("", revised["text"].tolist(), spans)]):
+            columns = ["verb", "role", "pronoun"]
+            mentions.loc[rows["index"], columns] = result["mentions"][columns].to_numpy()
+    return mentions
+
+
+def _job(movie: str, texts: list[str], *more: object) -> Job:
+    return Job(movie, f"{movie}/", (texts, *more), (texts, *more), seconds=len(texts) / 10)
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,39 @@
+"""Split the clips that mention someone into train, val and test, movie by movie."""
+
+import pandas as pd
+
+from mvad_names.captions.split import SPLITS, balance, clips_to_split, split_movie
+from mvad_names.parallel import Job
+from mvad_names.params.captions import SplitParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
+from mvad_names.tables.source import PINS
+
+
+def main(stage: Stage) -> None:
+    params = stage.params(SplitParams)
+    mentions = MENTIONS.read(stage.data, columns=["movie", "clip", "character"])
+    movies = clips_to_split(mentions, CLIPS.read(stage.data), PINS.read(stage.data))
+    jobs = [
+        Job(movie, f"{movie}/", args := (clips, params.shares, params.seed), args, seconds=len(clips))
+        for movie, clips in movies.items()
+    ]
+    results = {job.movie: result for job, result in stage.map(split_movie, jobs)}
+    parts = [result["split"].assign(movie=movie) for movie, result in results.items()]
+    split = pd.concat(parts) if parts else SPLIT.empty()
+    SPLIT.write(stage.data, split)
+
+    sizes = {name: (split["split"] == name).sum() for name in SPLITS}
+    pinned = sum(clip.pin is not None for clips in movies.values() for clip in clips)
+    stage.metrics(**sizes, pinned=pinned, **balance(split, mentions, params.shares))
+    empty = [name for name, share in zip(SPLITS, params.shares, strict=True) if share and not sizes[name]]
+    if empty:
+        stage.note(f"No clip is in {' or '.join(empty)}: too few separate, unpinned clips mention someone.")
+    if cut := sum(result["summary"]["cut"].item() for result in results.values()):
+        stage.note(f"split.csv puts clips that overlap in time in different splits, in {cut} places.")
+    if unproved := [movie for movie, result in results.items() if not result["summary"]["exact"].item()]:
+        stage.note(f"The split of {', '.join(unproved)} is the best found, but was not proved the best.")
+
+
+if __name__ == "__main__":
+    run(main)
