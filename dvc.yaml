@@ -258,7 +258,6 @@ stages:
       - stages/release.py
       - stages/report.py
       - data/ingest/code
-      - data/ingest/weights/train.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/skipped.parquet
