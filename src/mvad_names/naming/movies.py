@@ -1,7 +1,7 @@
 """One movie's tables, read once and joined, for every stage that names people."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
@@ -10,6 +10,7 @@ from mvad_names.naming.evidence import Evidence, gather
 from mvad_names.naming.presence import presence
 from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
+from mvad_names.tables.naming import LABELS
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import TRAJECTORIES
 
@@ -23,30 +24,60 @@ class Movie:
     videos: pd.DataFrame
     clips: pd.DataFrame
     mentions: pd.DataFrame
-    """In reading order within a clip, with the clip's `split`."""
+    """As `read_mentions` gives them."""
     trajectories: pd.DataFrame
     presence: pd.DataFrame
     evidence: Evidence
     """Told of all the mentions."""
+    decided: Mapping[str, str] = field(default_factory=dict)
+    """The labels that review gave to trajectories."""
 
     @property
     def training_mentions(self) -> pd.DataFrame:
-        """The named mentions of the training clips: all that evaluation may know of the captions' names."""
-        return self.mentions[(self.mentions["split"] == "train") & self.mentions["character"].notna()]
+        """All that evaluation may know of the captions' names."""
+        return named_in(self.mentions, "train")
 
 
-def read_movies(root: Path) -> Iterator[Movie]:
-    """Each movie that has a video or a caption, in order of name, and one at a time in memory."""
-    mentions = MENTIONS.read(root).merge(SPLIT.read(root), how="left").sort_values(MENTION)
-    tables = [VIDEOS.read(root), CLIPS.read(root), mentions, PORTRAIT_EMBEDDINGS.read(root)]
-    rows = [table.groupby("movie").indices for table in tables]
+def named_in(mentions: pd.DataFrame, *splits: str) -> pd.DataFrame:
+    return mentions[mentions["split"].isin(splits) & mentions["character"].notna()]
+
+
+def read_mentions(root: Path) -> pd.DataFrame:
+    """`MENTIONS` with their clip's `split`, and `in_turn`."""
+    return in_turn(MENTIONS.read(root).merge(SPLIT.read(root), how="left"))
+
+
+def in_turn(mentions: pd.DataFrame) -> pd.DataFrame:
+    """In reading order, with `turn`: the place among the caption's mentions, from 0 to 1; 0.5 for a lone one."""
+    mentions = mentions.sort_values(MENTION, ignore_index=True)
+    captions = mentions.groupby(MENTION[:3])
+    return mentions.assign(turn=(captions.cumcount() + 0.5) / captions["start"].transform("size"))
+
+
+def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> Iterator[Movie]:
+    """Each movie with a video or a caption, one at a time in memory. `labelled` is for the stages after `annotate`."""
+    videos, clips = VIDEOS.read(root), CLIPS.read(root)
+    labels = LABELS.read(root) if labelled else LABELS.empty()
+    tables = videos, clips, read_mentions(root), PORTRAIT_EMBEDDINGS.read(root), labels[labels["origin"] == "review"]
+    rows_of = [by_movie(table) for table in tables]
     cuts = CUTS.read(root).set_index("movie")["distance"]
-    for name in sorted(map(str, {*rows[0], *rows[1]})):
-        videos, clips, mentions, portraits = (
-            table.iloc[own.get(name, [])].reset_index(drop=True) for table, own in zip(tables, rows, strict=True)
-        )
+    for name in [only] if only else sorted({*videos["movie"].unique(), *clips["movie"].unique()}):
+        videos, clips, mentions, portraits, reviewed = (rows(name) for rows in rows_of)
         trajectories = TRAJECTORIES.read(root, name)
         present = presence(clips, trajectories, videos)
         faces = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name)
         evidence = gather(trajectories, *faces, float(cuts.get(name, 0)), present, mentions, portraits)
-        yield Movie(name, videos, clips, mentions, trajectories, present, evidence)
+        decided = dict(zip(reviewed["trajectory"], reviewed["label"], strict=True))
+        yield Movie(name, videos, clips, mentions, trajectories, present, evidence, decided)
+
+
+def by_movie(table: pd.DataFrame) -> Callable[[str], pd.DataFrame]:
+    """A look-up of a movie's rows that costs their number, where a filter would cost the table's."""
+    rows = table.groupby("movie").indices
+    return lambda movie: table.iloc[rows.get(movie, [])].reset_index(drop=True)
+
+
+def stack(parts: list[pd.DataFrame], empty: pd.DataFrame) -> pd.DataFrame:
+    """The movies' rows as one table; `empty` if there are none."""
+    filled = [part for part in parts if len(part)]
+    return pd.concat(filled, ignore_index=True) if filled else empty

@@ -1,7 +1,7 @@
 """Who each face is, and who each SOMEONE is."""
 
 from mvad_names.tables.captions import CAPTION, START
-from mvad_names.tables.table import CLIP, FLOAT, INT, MOVIE, TEXT, TRAJECTORY, Column, Table
+from mvad_names.tables.table import CLIP, FLAG, FLOAT, INT, MOVIE, TEXT, TRAJECTORY, Column, Table
 from mvad_names.tables.tracks import FRAME, TRACK
 
 UNKNOWN, WRONG = "unknown", "wrong"
@@ -34,11 +34,90 @@ PARTS = Table(
     },
 )
 """The pieces of the trajectories that review split. `LABELS` gives such a trajectory the label of its longest piece."""
+CLIP_TRACKS = Table(
+    "annotate/clip_tracks",
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "trajectory": TRAJECTORY,
+        "track": TRACK,
+        "first_frame": FRAME,
+        "label": LABEL,
+        "train_label": LABELS.columns["train_label"],
+    },
+)
+"""Each clip with the tracks whose middle is in it. A track across two pieces of a split trajectory is `unknown`."""
 LINKS = Table(
     "annotate/links",
     {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "start": START, "trajectory": TRAJECTORY, "track": TRACK},
 )
 """Each named mention with each track of its character in its clip."""
+FITS = Table(
+    "train/fits",
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "verb": Column(TEXT, "A verb of one of the clip's mentions."),
+        "trajectory": TRAJECTORY,
+        "track": TRACK,
+        "distance": Column(FLOAT, "The paper's p(t, v): low where the track looks like the verb."),
+        "fit": Column(FLOAT, "The log of how much likelier the verb is for this track than for any."),
+    },
+)
+WEIGHTS = Table(
+    "train/weights",
+    {
+        "format": Column(INT, "The version of this table's format."),
+        "cue": Column(TEXT, "Something that tells who is meant."),
+        "prior": Column(FLOAT, "Its weight before any training."),
+        "weight": Column(FLOAT, "Its weight in the joint decision, in nats a unit."),
+    },
+)
+METHOD = Column(TEXT, "`default`, `paper`, `prominent`, `frequent` or `random`.")
+SIDE = Column(TEXT, "`val` or `test`.")
+SUBSET = Column(TEXT, "`all`, or `paper`: mentions with a verb whose character has a track in the clip.")
+INTERVAL = {
+    "mentions": Column(INT, "How many names were hidden."),
+    "accuracy": Column(FLOAT, "The share of them that was found."),
+    "low": Column(FLOAT, "The lower end of its 95% interval."),
+    "high": Column(FLOAT, "The upper end."),
+}
+PREDICTIONS = Table(
+    "evaluate/predictions",
+    {
+        "movie": MOVIE,
+        "clip": CLIP,
+        "caption": CAPTION,
+        "start": START,
+        "split": SIDE,
+        "character": Column(TEXT, "The hidden name."),
+        "people": Column(INT, "How many people are in view in the clip."),
+        "method": METHOD,
+        "guess": Column(TEXT, "The method's answer; null if it has none."),
+        "confidence": CONFIDENCE._replace(doc="The default's chance of being right; null for other methods."),
+    },
+)
+ACCURACY = Table(
+    "evaluate/accuracy",
+    {
+        "method": METHOD,
+        "split": SIDE,
+        "subset": SUBSET,
+        "group": Column(TEXT, "`all`, `1 mention`, `2+ mentions`, `0 in view`, `1 in view` or `2+ in view`."),
+        **INTERVAL,
+    },
+)
+TABLE_2 = Table(
+    "paper/table2/table2",
+    {
+        "loss": Column(TEXT, "A value of `train.loss`, or `random`."),
+        "classifier": Column(TEXT, "A value of `evaluate.classifier`."),
+        "split": SIDE,
+        "subset": SUBSET,
+        **INTERVAL,
+        "deviation": Column(FLOAT, "The standard deviation of the accuracy between seeds."),
+    },
+)
 NAMES = Table(
     "name/names",
     {
@@ -49,6 +128,7 @@ NAMES = Table(
         "character": Column(TEXT, "The best guess for a bare SOMEONE; null if the movie names nobody."),
         "confidence": CONFIDENCE,
         "trajectory": TRAJECTORY._replace(doc="The face that is meant; null if none is in view."),
+        "written": Column(FLAG, "The name was sure enough to take the place of SOMEONE in the captions."),
     },
 )
 NAMED_CAPTIONS = Table(

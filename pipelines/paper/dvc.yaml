@@ -1,0 +1,40 @@
+# The paper's Table 2 for this project's data: `dvc repro pipelines/paper/dvc.yaml`.
+stages:
+  table2:
+    desc: Measure the paper's method with each loss and face classifier
+    wdir: ../..
+    cmd: python stages/paper/table2.py
+    deps:
+      - stages/paper/table2.py
+      - data/ingest/code/paper/table2.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/mentions.parquet
+      - data/split/split.parquet
+      - data/track/trajectories.parquet
+      - data/embed/embeddings.parquet
+      - data/embed/portraits.parquet
+      - data/cluster/clusters.parquet
+      - data/cluster/cuts.parquet
+      - data/mentions/characters.parquet
+      - data/ingest/weights/train.json
+      - data/annotate/labels.parquet
+      - data/annotate/clip_tracks.parquet
+      - data/actions/features.parquet
+      - data/actions/backgrounds.parquet
+    params:
+      - train.margin
+      - train.triplet_margin
+      - train.verbs
+      - train.epochs
+      - train.max_steps
+      - train.batch
+      - train.rate
+      - train.momentum
+      - train.decay
+      - train.seed
+      - evaluate.seeds
+    outs:
+      - data/paper/table2: {push: false}
+    metrics:
+      - metrics/paper/table2.json: {cache: false}

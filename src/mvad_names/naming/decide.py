@@ -1,0 +1,91 @@
+"""The joint decision: each mention's chance of being each character, through each face or none.
+
+P(face, character) is proportional to exp(face cues) x P(the face is the character) x exp(character cues). The hidden
+mentions of one clip then bear on each other as named ones would.
+"""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import softmax
+
+from mvad_names.naming.cues import CHARACTER_CUES, CUES, FACE_CUES, Questions, other_mentions
+
+Weights = NDArray[np.float64]
+"""One for each of `CUES`, in its order."""
+
+PRIOR = np.array([cue.prior for cue in CUES.values()])
+SPREAD = np.array([cue.spread for cue in CUES.values()])
+ROUNDS = 6
+TINY = 1e-30
+
+
+def decide(questions: Questions, weights: Weights) -> pd.DataFrame:
+    """The mentions with their likeliest character as `guess`, its `confidence`, and the `trajectory` that is meant."""
+    mentions, characters = questions.mentions, questions.people.characters
+    if not len(characters) or not len(mentions):
+        return mentions.assign(guess=None, confidence=0.0, trajectory=None)
+    faces, _, alone = _scores(questions, weights)
+    chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), weights)
+    rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
+    place = (faces * questions.identity[rows, :, best]).argmax(axis=1)
+    return mentions.assign(
+        guess=characters.take(best), confidence=chances[rows, best], trajectory=questions.trajectory[rows, place]
+    )
+
+
+def fit_weights(lessons: list[Questions]) -> Weights:
+    """The likeliest weights given each cue's prior and the mentions' true names, which the cues must not have seen.
+
+    Fitting the likelihood is also what calibrates the confidences.
+    """
+    truths = [questions.people.characters.get_indexer(questions.mentions["character"]) for questions in lessons]
+
+    def cost(weights: Weights) -> tuple[float, Weights]:
+        value, slope = np.sum(((weights - PRIOR) / SPREAD) ** 2) / 2, (weights - PRIOR) / SPREAD**2
+        for questions, truth in zip(lessons, truths, strict=True):
+            if not len(rows := np.flatnonzero(truth >= 0)):
+                continue
+            faces, named, scores = _scores(questions, weights)
+            total, own = scores.sum(axis=1), scores[rows, truth[rows]]
+            value -= np.log(own / total[rows]).sum()
+            # The slope is what the model expects of each cue, less what it expects once told the name.
+            by_face = faces * (questions.identity @ named[:, :, None].astype(np.float32))[..., 0] / total[:, None]
+            by_face[rows] -= (
+                faces[rows] * questions.identity[rows, :, truth[rows]] * (named[rows, truth[rows]] / own)[:, None]
+            )
+            by_character = scores / total[:, None]
+            by_character[rows, truth[rows]] -= 1
+            by_face[truth < 0] = by_character[truth < 0] = 0
+            parts = (by_face, questions.face_cues), (by_character, questions.character_cues)
+            slope += np.concatenate([np.einsum("mi,mic->c", error, cues) for error, cues in parts])
+        return float(value), slope
+
+    bounds = np.column_stack([PRIOR - 8 * SPREAD, PRIOR + 8 * SPREAD])
+    found = minimize(cost, PRIOR, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7})
+    return np.round(found.x, 3)
+
+
+def _scores(questions: Questions, weights: Weights) -> tuple[Weights, Weights, Weights]:
+    """The factor of each face and of each character, and their product summed over the faces, (M, characters)."""
+    faces = softmax(np.einsum("mjc,c->mj", questions.face_cues, weights[: len(FACE_CUES)]), axis=1)
+    named = softmax(np.einsum("mkc,c->mk", questions.character_cues, weights[len(FACE_CUES) :]), axis=1)
+    return faces, named, np.einsum("mj,mjk->mk", faces, questions.identity) * named + TINY
+
+
+def _together(mentions: pd.DataFrame, alone: Weights, weights: Weights) -> Weights:
+    """Belief propagation between the mentions of each clip; exact where a clip has two."""
+    pairs = other_mentions(mentions, mentions[["clip", "caption", "start"]].assign(other=np.arange(len(mentions))))
+    to, sender = pairs["mention"].to_numpy(), pairs["other"].to_numpy()
+    named = dict(zip(CHARACTER_CUES, weights[len(FACE_CUES) :], strict=True))
+    twice = np.expm1(np.where(pairs["same_caption"], named["twice_in_caption"], named["twice_in_clip"]))[:, None]
+    reverse = np.empty(len(pairs), np.intp)
+    reverse[np.lexsort((sender, to))] = np.lexsort((to, sender))
+
+    scores, messages = np.log(alone), np.zeros((len(pairs), alone.shape[1]))
+    for _ in range(ROUNDS if len(pairs) else 0):
+        messages = np.log1p(twice * softmax(scores[sender] - messages[reverse], axis=1))
+        scores = np.log(alone)
+        np.add.at(scores, to, messages)
+    return softmax(scores, axis=1)

@@ -1,0 +1,29 @@
+"""Naming bare mentions, from all that the movie's captions, portraits and review say."""
+
+from collections import defaultdict
+
+import pandas as pd
+
+from mvad_names.captions.edit import replace_spans
+from mvad_names.naming.cues import ask
+from mvad_names.naming.decide import Weights, decide
+from mvad_names.naming.movies import Movie
+
+
+def name_mentions(
+    movie: Movie, mentions: pd.DataFrame, fits: pd.DataFrame, weights: Weights, confidence: float
+) -> pd.DataFrame:
+    """The bare ones of `mentions`, as rows of `NAMES`. A name needs `confidence` to be `written`."""
+    bare = mentions["character"].isna()
+    known = movie.mentions.dropna(subset="character")
+    found = decide(ask(movie, mentions[bare], known, fits, beside=mentions[~bare]), weights)
+    return found.assign(character=found["guess"], written=found["guess"].notna() & (found["confidence"] >= confidence))
+
+
+def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """`captions` with each of `names` in the place of its mention."""
+    spans = defaultdict(list)
+    for *caption, start, end, name in names[["movie", "clip", "caption", "start", "end", "character"]].to_numpy(object):
+        spans[*caption].append((start, end, name))
+    rows = captions[["movie", "clip", "caption", "text"]].to_numpy(object)
+    return captions.assign(text=[replace_spans(text, spans.get(tuple(caption), [])) for *caption, text in rows])

@@ -1,0 +1,85 @@
+"""Vectors for verbs: MiniLM's, or GloVe's from the user's file, as in the paper."""
+
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mvad_names.errors import UserError
+from mvad_names.models.download import hub_file
+
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+GLOVE_WIDTH = 300
+LONGEST_LINE_BYTES = 2**16
+
+
+def verb_vectors(verbs: Sequence[str], glove: Path | None = None) -> NDArray[np.float32]:
+    """(verbs, width). A verb that GloVe lacks gets zeros."""
+    return glove_vectors(verbs, glove) if glove else _minilm_vectors(verbs)
+
+
+def glove_vectors(verbs: Sequence[str], path: Path) -> NDArray[np.float32]:
+    """From GloVe's text file, or its zip as published. A verb of several words gets their mean."""
+    words = {word.encode() for verb in verbs for word in verb.lower().split()}
+    try:
+        width, found = _look_up(words, _lines(path))
+    except (ValueError, zipfile.BadZipFile, EOFError) as error:
+        raise UserError(f"{path} is not a GloVe file ({error}). Each line holds a word and its numbers.") from None
+    if words and not found:
+        raise UserError(f"{path} holds none of the captions' verbs. Is it GloVe for their language?")
+    vectors = np.zeros((len(verbs), width), np.float32)
+    for row, verb in enumerate(verbs):
+        if known := [found[word] for word in verb.lower().encode().split() if word in found]:
+            vectors[row] = np.mean(known, axis=0)
+    return vectors
+
+
+def _look_up(words: set[bytes], lines: Iterable[bytes]) -> tuple[int, dict[bytes, NDArray[np.float32]]]:
+    width, found = 0, dict[bytes, NDArray[np.float32]]()
+    for line in lines:
+        word, _, rest = line.partition(b" ")
+        if width < 2:  # the first line; with one number it is the header that gensim adds
+            width = len(np.array(rest.split(), np.float32))
+        # The 840B file has tokens that hold spaces, such as "at name@domain.com": their lines are longer.
+        if word in words and word not in found and len(numbers := rest.split()) == width:
+            found[word] = np.array(numbers, np.float32)
+            if len(found) == len(words):
+                break
+    return width, found
+
+
+def _lines(path: Path) -> Iterator[bytes]:
+    if path.suffix.lower() != ".zip":
+        with path.open("rb") as file:
+            yield from iter(lambda: file.readline(LONGEST_LINE_BYTES), b"")
+        return
+    with zipfile.ZipFile(path) as archive:
+        texts = [member for member in archive.infolist() if member.filename.endswith(".txt")]
+        if not texts:
+            raise ValueError("it holds no .txt file")
+        # glove.6B.zip holds four widths: the paper's is wanted, else the widest.
+        chosen = max(texts, key=lambda member: (f"{GLOVE_WIDTH}d" in member.filename, member.file_size))
+        with archive.open(chosen) as packed:
+            yield from iter(lambda: packed.readline(LONGEST_LINE_BYTES), b"")
+
+
+def _minilm_vectors(verbs: Sequence[str]) -> NDArray[np.float32]:
+    import torch
+    from safetensors.torch import load_file
+    from tokenizers import Tokenizer
+    from transformers import BertConfig, BertModel
+
+    tokenizer = Tokenizer.from_file(str(hub_file(MINILM, "tokenizer.json")))
+    tokenizer.no_padding()
+    model = BertModel(BertConfig.from_json_file(hub_file(MINILM, "config.json"))).eval()
+    state = load_file(hub_file(MINILM, "model.safetensors"))
+    model.load_state_dict({name: state[name] for name in model.state_dict()})
+    vectors = np.zeros((len(verbs), model.config.hidden_size), np.float32)
+    with torch.inference_mode():
+        # One at a time, so that a verb's vector does not depend on the others even in its last digit.
+        for row, verb in enumerate(verbs):
+            tokens = torch.tensor([tokenizer.encode(f"to {verb}").ids])
+            vectors[row] = model(tokens).last_hidden_state[0].mean(0).numpy()
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

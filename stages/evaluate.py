@@ -1,0 +1,47 @@
+"""Hide the names in the val and test captions, and measure how often each method finds them."""
+
+import pandas as pd
+
+from mvad_names.naming.accuracy import accuracy_by_group, calibration, calibration_error
+from mvad_names.naming.movies import by_movie
+from mvad_names.naming.plots import write_plot
+from mvad_names.naming.trial import trials, try_methods
+from mvad_names.naming.weights import read_weights
+from mvad_names.params.naming import EvaluateParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.naming import ACCURACY, FITS, PREDICTIONS
+
+
+def main(stage: Stage) -> None:
+    params, data = stage.params(EvaluateParams), stage.data
+    fits, weights = FITS.read(data), read_weights(data)
+    fits_of = by_movie(fits)
+    parts = [
+        try_methods(movie, hidden, labels, fits_of(movie.name), weights, params.classifier)
+        for movie, hidden, labels in trials(data)
+    ]
+    tried, table, bins = PREDICTIONS.empty(), ACCURACY.empty(), pd.DataFrame(columns=["confidence", "accuracy"])
+    if parts:
+        tried = pd.concat(parts, ignore_index=True)
+        if not len(fits):
+            tried = tried[tried["method"] != "paper"]
+            stage.note("The paper's method was not evaluated: it needs the matcher.")
+        table, bins = accuracy_by_group(tried), calibration(tried)
+        stage.metrics(calibration_error=calibration_error(bins))
+    else:
+        stage.note("Nothing was evaluated: no val or test caption names anyone.")
+    PREDICTIONS.write(data, tried)
+    ACCURACY.write(data, table)
+
+    overall = table[(table["subset"] == "all") & (table["group"] == "all")]
+    for split, rows in overall.groupby("split"):
+        rows = rows.set_index("method")
+        default = rows.loc["default", ["mentions", "low", "high"]].to_dict()
+        stage.metrics(**{str(split): rows["accuracy"].to_dict() | default})
+    plots = stage.project.root / "metrics" / "plots"
+    write_plot(plots / "accuracy.csv", overall.assign(method=overall["split"] + " " + overall["method"]))
+    write_plot(plots / "calibration.csv", bins)
+
+
+if __name__ == "__main__":
+    run(main)

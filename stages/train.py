@@ -1,0 +1,52 @@
+"""Train the matcher of verbs and tracks, then the weights of the joint decision, on the training captions alone."""
+
+import numpy as np
+
+from mvad_names.naming.examples import (
+    MATCHER_FILE,
+    Examples,
+    described_tracks,
+    training_pairs,
+    why_untrainable,
+    wrong_tracks,
+)
+from mvad_names.naming.learn import deal, learn_weights
+from mvad_names.naming.movies import MENTION, named_in, read_mentions, read_movies
+from mvad_names.naming.plots import loss_curve, write_plot
+from mvad_names.naming.weights import write_weights
+from mvad_names.params.naming import TrainParams
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.naming import FITS
+
+
+def main(stage: Stage) -> None:
+    params, data = stage.params(TrainParams), stage.data
+    mentions, tracks = read_mentions(data), described_tracks(data)
+    training = named_in(mentions, "train")
+    pairs, folds = training_pairs(training, tracks), deal(training, params.seed)
+    fits, fold_fits, losses = FITS.empty(), [FITS.empty() for _ in folds], np.zeros(0, np.float32)
+
+    if cause := why_untrainable(pairs):
+        stage.note(f"The matcher of verbs and tracks was not trained: {cause}. Names rest on the other cues.")
+    else:
+        examples, wrong = Examples.read(data, tracks, mentions, stage.weights(params)), wrong_tracks(data)
+        matcher = examples.train(training, wrong, params)
+        assert matcher
+        matcher.save(data / MATCHER_FILE)
+        fits, losses = examples.fits(matcher, mentions), matcher.losses
+        # These matchers only show how far a matcher can be trusted, so on a large source they are cut short.
+        brief = params.model_copy(update={"max_steps": max(params.max_steps // 3, 1)})
+        fold_fits = [examples.fits(examples.train(training.drop(fold.index), wrong, brief), fold) for fold in folds]
+        del examples
+
+    FITS.write(data, fits)
+    write_weights(data, learn_weights(read_movies(data, labelled=True), folds, fold_fits))
+    curve = loss_curve(losses)
+    write_plot(stage.project.root / "metrics" / "plots" / "loss.csv", curve)
+    stage.metrics(examples=len(pairs.drop_duplicates(MENTION)), verbs=pairs["verb"].nunique(), steps=len(losses))
+    if len(curve):
+        stage.metrics(loss=curve["loss"].iloc[-1])
+
+
+if __name__ == "__main__":
+    run(main)
