@@ -92,6 +92,16 @@ def test_a_clip_that_is_corrupt_midway_is_refused_when_read(encode, cards, name,
         list(video.frames())
 
 
+@pytest.mark.parametrize("name", ["a.mkv", "a.avi", "a.mp4"])
+def test_a_clip_with_a_hole_in_it_is_not_taken_for_a_shorter_one(encode, cards, name):
+    path = encode(name, cards.deck(120), "mpeg4")
+    data = bytearray(path.read_bytes())
+    data[len(data) // 2 : len(data) // 2 + 2000] = bytes(2000)
+    path.write_bytes(data)
+    with pytest.raises(UnusableFile, match="corrupt"), Video(path) as video:
+        list(video.frames())
+
+
 def test_a_film_survives_a_glitch_with_its_numbering_intact(encode, cards):
     deck = [cards.draw(number % 1024)[::4, ::2].copy() for number in range(3000)]
     path = encode("film.mp4", deck, options={"b": "0", "preset": "ultrafast"})

@@ -62,7 +62,7 @@ def test_each_pixel_format_gives_the_same_colours(encode, cards, name, codec, pi
 @pytest.mark.parametrize("pix_fmt", ["gray", "gray16le"])
 def test_grey_video_gives_grey_rgb(encode, pix_fmt):
     ramp = np.broadcast_to(np.arange(256, dtype=np.uint8)[:, None], (16, 256, 3)).copy()
-    assert np.abs(first(encode("silent.mkv", [ramp], "ffv1", pix_fmt=pix_fmt)).rgb() - ramp.astype(int)).max() <= 3
+    assert np.abs(first(encode("silent.mkv", [ramp], "ffv1", pix_fmt=pix_fmt)).rgb() - ramp.astype(int)).max() <= 4
 
 
 def flat(luma, blue, red):

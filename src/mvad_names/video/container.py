@@ -2,9 +2,11 @@
 
 import stat
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import av
+import av.logging
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
@@ -46,6 +48,12 @@ class Container:
             yield from (packet for packet in self._file.demux(self.stream) if packet.size)
         except av.FFmpegError as error:
             raise UnusableFile(f"the file is corrupt: {error.strerror}") from None
+        except IndexError:  # PyAV raises it after the last packet if a stream began midway, as a DVD's subtitles do
+            return
+
+    def listed_packets(self) -> int:
+        """How many packets the file's own table lists; 0 for formats that list only keyframes."""
+        return len(self.stream.index_entries) if self.format in ("mov", "avi") else 0
 
     def seek(self, stamp: int) -> bool:
         """Go to about `stamp`, in the stream's time base. False if the file does not allow it."""
@@ -89,6 +97,23 @@ class Container:
             size = int.from_bytes(segment[:width]) & unknown
             return 0 if size == unknown else len(head) - len(segment) + width + size
         return 0
+
+
+@contextmanager
+def matroska_errors() -> Iterator[list[str]]:
+    """Filled as the block ends. Matroska's demuxer leaps over damage, and tells of it only in FFmpeg's log."""
+    errors: list[str] = []
+    level, skipping = av.logging.get_level(), av.logging.get_skip_repeated()
+    av.logging.set_level(av.logging.ERROR)
+    av.logging.set_skip_repeated(False)
+    try:
+        with av.logging.Capture() as logs:
+            yield errors
+    finally:
+        av.logging.set_level(level)
+        av.logging.set_skip_repeated(skipping)
+    # Browsers end their recordings "prematurely", with every frame whole.
+    errors += [text for _, name, text in logs if name.startswith("matroska") and "prematurely" not in text]
 
 
 def check_size(width: int, height: int) -> None:

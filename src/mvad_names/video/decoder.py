@@ -8,7 +8,7 @@ from typing import NamedTuple
 import av
 
 from mvad_names.errors import UnusableFile
-from mvad_names.video.container import MAX_SIDE, Container, check_size
+from mvad_names.video.container import MAX_SIDE, Container, check_size, matroska_errors
 from mvad_names.video.index import Packets, landmark
 
 MAX_LEAD_IN = 1000  # packets before the first that gives a picture, as in a recording that starts between keyframes
@@ -54,7 +54,12 @@ class Decoder:
     def read_packets(self) -> Packets:
         """Call this second, if at all."""
         head, self._head = self._head, []
-        return Packets.read(self.container, chain(head, self._unread))
+        with matroska_errors() as errors:
+            packets = Packets.read(self.container, chain(head, self._unread))
+        count = len(packets.seconds)
+        if max(len(errors), self.container.listed_packets() - count) > count // FRAMES_A_GLITCH:
+            raise UnusableFile("the file is corrupt: some of its frames cannot be found")
+        return packets
 
     def pictures(self, packets: Packets, start: int, needed: Callable[[int], bool] | None = None) -> Iterator[Decoded]:
         """Decode from packet `start`, one of `packets.entries`, to the end.
