@@ -136,7 +136,9 @@ stages:
       - data/ingest/code/annotate.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
       - data/mentions/mentions.parquet
+      - data/mentions/portraits.parquet
       - data/split/split.parquet
       - data/track/trajectories.parquet
       - data/embed/embeddings.parquet
@@ -176,9 +178,12 @@ stages:
       - data/ingest/code/train.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
       - data/mentions/mentions.parquet
+      - data/mentions/portraits.parquet
       - data/split/split.parquet
       - data/track/trajectories.parquet
+      - data/track/tracks.parquet
       - data/embed/embeddings.parquet
       - data/embed/portraits.parquet
       - data/cluster/clusters.parquet
@@ -203,7 +208,9 @@ stages:
       - data/ingest/code/evaluate.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
       - data/mentions/mentions.parquet
+      - data/mentions/portraits.parquet
       - data/split/split.parquet
       - data/track/trajectories.parquet
       - data/embed/embeddings.parquet
@@ -231,7 +238,9 @@ stages:
       - data/ingest/code/name.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
       - data/mentions/mentions.parquet
+      - data/mentions/portraits.parquet
       - data/split/split.parquet
       - data/track/trajectories.parquet
       - data/embed/embeddings.parquet
