@@ -69,6 +69,7 @@ def movie_tables(movie, random):
         (captions.CHARACTERS, pd.DataFrame({"movie": movie, "character": names})),
         (captions.MENTIONS, mentions),
         (naming.LABELS, faces),
+        (naming.CLIP_TRACKS, cut.assign(clip=cut.video)),
         (naming.LINKS, links),
         (naming.PARTS, faces[:0]),
         (naming.NAMES, mentions[:0]),
@@ -99,8 +100,8 @@ def make_up(data, movies):
         table.write(data, pd.concat(pieces))
     for stage in READING_STAGES:
         skipped(stage).write(data, skipped(stage).empty())
-    for name in ("models/detector", "models/face", "models/actions", "ingest/weights/train"):
-        write_json(data / f"{name}.json", {"kind": "made-up", "sha256": None})
+    for name in ("models/detector", "models/face", "models/actions"):
+        write_json(data / f"{name}.json", {"kind": "made-up", "sha256": "0" * 64})
 
 
 def relabel(old, new):

@@ -106,6 +106,9 @@ def write_faces(root):
         (tracks.BOXES, seen),
     ):
         write(root, table, rows)
+    cues = {8: CUES[0], 40: CUES[1], 56: CUES[1]}
+    shown = [row | {"clip": cues.get(row["first_frame"]) if row["movie"] == CAFE else row["video"]} for row in cut]
+    write(root, naming.CLIP_TRACKS, [row for row in shown if row["clip"]])
     split = {"movie": "HEIST", "trajectory": "HEIST/HEIST_DVS2/0"}
     first = split | {"first_frame": 0, "last_frame": 19, "label": "Ana", "reviewers": 2}
     write(root, naming.PARTS, [first, split | {"first_frame": 20, "last_frame": 47, "label": "Bo", "reviewers": 1}])

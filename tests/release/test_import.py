@@ -91,6 +91,11 @@ def test_what_the_source_lacks_is_counted_and_a_pickle_of_other_movies_is_refuse
         planner(path)
 
 
+def test_a_video_that_the_pickle_does_not_annotate_is_given_as_having_no_face(planner, tmp_path):
+    (path := tmp_path / "a.pkl").write_bytes(pickle.dumps({"HEIST": {"videos": {"DVS1": {"A": [[(3, 1, 2, 8, 9)]]}}}}))
+    assert planner(path).files["HEIST/tracks.csv"].splitlines()[1:] == ["HEIST_DVS1,0,3,1,2,8,9", "HEIST_DVS2,,,,,,"]
+
+
 def test_overlapping_windows_on_one_face_are_joined_and_abutting_tracks_are_not():
     kept = usable([track(8), track(0), track(24), track(8, character="Bo")], 100, Counter())
     assert [(each.character, each.frames[0], each.frames[-1]) for each in kept] == [

@@ -12,7 +12,15 @@ from mvad_names.release.verify import verify
 from mvad_names.tables import captions, naming, source, tracks
 
 CAFE, ZOE = "Café <1>", 'Zoë "Z" & Co'
-FACES = (tracks.TRAJECTORIES, tracks.TRACKS, tracks.BOXES, naming.LABELS, naming.PARTS, naming.LINKS)
+FACES = (
+    tracks.TRAJECTORIES,
+    tracks.TRACKS,
+    tracks.BOXES,
+    naming.LABELS,
+    naming.PARTS,
+    naming.CLIP_TRACKS,
+    naming.LINKS,
+)
 
 
 def rows(table, *columns):
@@ -36,16 +44,6 @@ def test_a_track_across_a_split_is_dropped_and_a_mention_keeps_only_its_own_piec
     assert rows(pieces, "trajectory", "first_frame") == [("HEIST/HEIST_DVS2/0.1", 0), ("HEIST/HEIST_DVS2/0.2", 32)]
     assert heist.links[heist.links["clip"] == "HEIST_DVS2"].track.tolist() == ["HEIST/HEIST_DVS2/0/32"]
     assert heist.boxes[heist.boxes.trajectory == "HEIST/HEIST_DVS2/0.2"].frame.tolist() == list(range(20, 48))
-
-
-def test_a_cue_holds_the_tracks_of_its_own_seconds(packed):
-    seen = mvad_names.load(packed).movie(CAFE).appearances
-    # The cues cover the frames 0-23 and 48-71.
-    assert [(clip[5:17], track.rpartition("/")[2]) for clip, track in rows(seen, "clip", "track")] == [
-        ("00.00.00.000", "8"),
-        ("00.00.02.000", "40"),
-        ("00.00.02.000", "56"),
-    ]
 
 
 def test_a_guess_is_kept_apart_from_what_the_caption_says(packed):

@@ -8,6 +8,7 @@ import pytest
 import mvad_names
 from mvad_names.errors import UserError
 from mvad_names.release.manifest import checksums
+from mvad_names.release.reader import Release
 from mvad_names.release.verify import verify, verify_source
 from mvad_names.tables.release import TABLES
 
@@ -15,7 +16,7 @@ ANA = "HEIST/HEIST_DVS1/0"
 
 
 def faults(root):
-    return list(verify(mvad_names.load(root)))
+    return list(verify(Release(root, allow_missing=True)))
 
 
 def edit_manifest(root, **changes):
@@ -87,6 +88,12 @@ def test_a_truncated_table_is_named_and_the_other_movies_are_still_checked(copy)
     found = "\n".join(faults(copy))
     assert "boxes of 'HEIST': cannot be read" in found
     assert "clip 'lost': mentions 'Max', but is in no split" in found
+
+
+def test_a_release_that_lacks_a_movies_file_does_not_load(copy):
+    TABLES["boxes"].table.shard(copy, "HEIST").unlink()
+    with pytest.raises(UserError, match=r"lacks tables/boxes\.parquet/HEIST"):
+        mvad_names.load(copy)
 
 
 def test_a_table_without_a_column_is_named(copy):

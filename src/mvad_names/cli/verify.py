@@ -18,7 +18,7 @@ def command(release: Path, source: Path | None) -> None:
     from mvad_names.release.reader import Release
     from mvad_names.release.verify import verify, verify_source
 
-    opened, faults = Release(release), 0
+    opened, faults = Release(release, allow_missing=True), 0
     for fault in chain(verify(opened), verify_source(opened, source) if source else ()):
         click.echo(fault)
         faults += 1

@@ -19,7 +19,8 @@ OWN_FILE = "(a file: see weights)"
 def provenance(root: Path, params: Params) -> Provenance:
     sections = {name: section for name, section in params if isinstance(section, Section)}
     weights = {role: _read(root / f"models/{role}.json") for role in ("detector", "face", "actions")}
-    weights["verbs"] = {"kind": _public(params.train)["verbs"]} | _read(root / "ingest/weights/train.json")
+    if (verbs := root / "train/verbs.json").exists():  # a source too small to train on embeds none
+        weights["verbs"] = _read(verbs)
     files = pd.concat(skipped(stage).read(root, columns=["file"]) for stage in READING_STAGES).file.unique()
     return Provenance(
         **params.release.model_dump(),
@@ -28,7 +29,7 @@ def provenance(root: Path, params: Params) -> Provenance:
             stages={path.stem: _read(path)["code"] for path in sorted((root / "ingest/code").glob("*.json"))},
         ),
         parameters={name: _public(section) for name, section in sections.items()},
-        weights={role: {"kind": record["kind"], "sha256": record["sha256"]} for role, record in weights.items()},
+        weights=weights,
         skipped=Skipped(count=len(files), files=sorted(files)),
     )
 

@@ -50,10 +50,14 @@ class Tables:
 class Release(Tables):
     """A release folder. `release.boxes` holds every movie's boxes; `release.movie(name).boxes` reads only one's."""
 
-    def __init__(self, path: str | PathLike[str]) -> None:
+    def __init__(self, path: str | PathLike[str], *, allow_missing: bool = False) -> None:
         super().__init__(Path(path).expanduser())
         self.manifest = read_manifest(self.root)
         self.movies = self.manifest.movies
+        # A table that lacks a movie's file would read without complaint, and without that movie.
+        for name in () if allow_missing else self.manifest.files:
+            if name.startswith("tables/") and not (self.root / name).is_file():
+                raise UserError(f"{self.root} lacks {name}: fetch the release again.")
 
     def movie(self, name: str) -> Tables:
         if name not in self.movies:

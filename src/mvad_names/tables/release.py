@@ -78,7 +78,7 @@ TABLES = {
     "trajectories": Entry(TRAJECTORIES, ["trajectory"], "Each face with its label, and where the label comes from."),
     "tracks": Entry(TRACKS, ["track"], "The 16-frame pieces of the trajectories."),
     "boxes": Entry(BOXES, ["trajectory", "frame"], "Face and body boxes, in pixels of the upright stored frame."),
-    "appearances": Entry(APPEARANCES, ["clip", "track"], "Which tracks are in which clip."),
+    "appearances": Entry(APPEARANCES, ["clip", "track"], "Each clip with the tracks whose middle frame is in it."),
     "mentions": Entry(MENTIONS, ["clip", "caption", "start"], "Each name or SOMEONE in a caption."),
     "links": Entry(
         LINKS, ["clip", "caption", "start", "track"], "Each named mention with each track of its character in its clip."

@@ -63,7 +63,9 @@ class Plan:
             example = next((f"{movie}/*_{key}.avi" for movie, by_key in official.items() for key in by_key), None)
             hint = f"`source` in params.yaml should hold files such as {example}" if example else "it is empty"
             raise UserError(f"No track of the pickle fits a video of the source: {hint}.")
-        self.files |= {f"{movie}/tracks.csv": sheet(given_boxes(tracks)) for movie, tracks in kept.items()}
+        for movie, found in kept.items():
+            every = {video["video"]: found.get(video["video"], []) for video in videos[movie]}
+            self.files[f"{movie}/tracks.csv"] = sheet(given_boxes(every))
 
     def add_captions(self, path: Path) -> None:
         read = read_tagged(path, self.movies, self.videos)

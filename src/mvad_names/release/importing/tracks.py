@@ -66,11 +66,11 @@ def usable(tracks: list[Track], frames: int, left_out: Counter[str]) -> list[Tra
 
 
 def given_boxes(tracks: Mapping[str, list[Track]]) -> pd.DataFrame:
-    """The rows of `tracks.csv`, from each video's tracks."""
+    """The rows of `tracks.csv`. A video with no track gets a row with its id alone, so that none is detected in it."""
     numbered = [(video, number, track) for video, own in tracks.items() for number, track in enumerate(own)]
     videos, numbers, flat = zip(*numbered, strict=True)
     lengths = [len(track.frames) for track in flat]
-    return pd.DataFrame(
+    rows = pd.DataFrame(
         {
             "video": np.repeat(np.array(videos, object), lengths),
             "trajectory": np.repeat(numbers, lengths),
@@ -78,6 +78,7 @@ def given_boxes(tracks: Mapping[str, list[Track]]) -> pd.DataFrame:
             **dict(zip(FACE, np.concatenate([track.boxes for track in flat]).T, strict=True)),
         }
     )
+    return pd.concat([rows, pd.DataFrame({"video": [video for video, own in tracks.items() if not own]})])
 
 
 def _items(mapping: object) -> Iterator[tuple[str, Any]]:
