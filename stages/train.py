@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mvad_names.files import write_json
 from mvad_names.naming.examples import (
     MATCHER_FILE,
     Examples,
@@ -13,6 +14,7 @@ from mvad_names.naming.examples import (
 from mvad_names.naming.learn import deal, learn_weights
 from mvad_names.naming.movies import MENTION, named_in, read_mentions, read_movies
 from mvad_names.naming.plots import loss_curve, write_plot
+from mvad_names.naming.verbs import describe_source
 from mvad_names.naming.weights import write_weights
 from mvad_names.params.naming import TrainParams
 from mvad_names.project.stage import Stage, run
@@ -33,6 +35,7 @@ def main(stage: Stage) -> None:
         matcher = examples.train(training, wrong, params)
         assert matcher
         matcher.save(data / MATCHER_FILE)
+        write_json(stage.out / "verbs.json", describe_source(stage.weights(params)))
         fits, losses = examples.fits(matcher, mentions), matcher.losses
         # These matchers only show how far a matcher can be trusted, so on a large source they are cut short.
         brief = params.model_copy(update={"max_steps": max(params.max_steps // 3, 1)})

@@ -9,7 +9,9 @@ stages:
       - data/ingest/code/paper/table2.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
       - data/mentions/mentions.parquet
+      - data/mentions/portraits.parquet
       - data/split/split.parquet
       - data/track/trajectories.parquet
       - data/embed/embeddings.parquet
@@ -22,6 +24,7 @@ stages:
       - data/annotate/clip_tracks.parquet
       - data/actions/features.parquet
       - data/actions/backgrounds.parquet
+      - data/track/tracks.parquet
     params:
       - train.margin
       - train.triplet_margin

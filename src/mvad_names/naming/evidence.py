@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mvad_names.naming.presence import sharing_a_frame
+from mvad_names.faces.cluster import sharing_a_frame
 from mvad_names.tables.table import matrix
 
 
@@ -62,7 +62,8 @@ def gather(
 
     clip, clips = pd.factorize(presence["clip"])
     seen = (presence["prominence"].to_numpy(float), (clip, ids.get_indexer(pd.Index(presence["trajectory"]))))
-    pairs = sharing_a_frame(trajectories)
+    one, other = sharing_a_frame(trajectories).T
+    together = sparse.csr_array((np.ones(len(one)), (one, other)), shape=(len(ids), len(ids)))
     return Evidence(
         trajectories=ids,
         clusters=pd.Index(names, name="cluster"),
@@ -71,7 +72,7 @@ def gather(
         embeddings=placed,
         cut=cut,
         prominence=sparse.csr_array(seen, shape=(len(clips), len(ids))),
-        together=sparse.csr_array((np.ones(len(pairs[0])), pairs), shape=(len(ids), len(ids))),
+        together=together + together.T,
         mention_clip=np.zeros(0, np.intp),
         mention_name=np.zeros(0, object),
         portrait_name=portraits["character"].to_numpy(object),

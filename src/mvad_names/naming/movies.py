@@ -8,10 +8,10 @@ import pandas as pd
 
 from mvad_names.naming.evidence import Evidence, gather
 from mvad_names.naming.presence import presence
-from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
+from mvad_names.tables.captions import CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.naming import LABELS
-from mvad_names.tables.source import VIDEOS
+from mvad_names.tables.source import PORTRAITS, VIDEOS
 from mvad_names.tables.tracks import TRAJECTORIES
 
 MENTION = ["movie", "clip", "caption", "start"]
@@ -54,11 +54,18 @@ def in_turn(mentions: pd.DataFrame) -> pd.DataFrame:
     return mentions.assign(turn=(captions.cumcount() + 0.5) / captions["start"].transform("size"))
 
 
+def read_portraits(root: Path) -> pd.DataFrame:
+    """`PORTRAIT_EMBEDDINGS` with the characters spelt as the mentions are: the folder `Thom` may be `Thom Hale`."""
+    folders = PORTRAITS.read(root).rename(columns={"character": "folder"})
+    spelt = folders.merge(NAMED_PORTRAITS.read(root))[["movie", "folder", "character"]].drop_duplicates()
+    return PORTRAIT_EMBEDDINGS.read(root).rename(columns={"character": "folder"}).merge(spelt)
+
+
 def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> Iterator[Movie]:
     """Each movie with a video or a caption, one at a time in memory. `labelled` is for the stages after `annotate`."""
     videos, clips = VIDEOS.read(root), CLIPS.read(root)
     labels = LABELS.read(root) if labelled else LABELS.empty()
-    tables = videos, clips, read_mentions(root), PORTRAIT_EMBEDDINGS.read(root), labels[labels["origin"] == "review"]
+    tables = videos, clips, read_mentions(root), read_portraits(root), labels[labels["origin"] == "review"]
     rows_of = [by_movie(table) for table in tables]
     cuts = CUTS.read(root).set_index("movie")["distance"]
     for name in [only] if only else sorted({*videos["movie"].unique(), *clips["movie"].unique()}):

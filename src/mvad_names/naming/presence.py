@@ -1,4 +1,4 @@
-"""Which trajectories are in which clip, how prominent they are there, and which of them share a frame."""
+"""Which trajectories are in which clip, and how prominent they are there."""
 
 import numpy as np
 import pandas as pd
@@ -67,15 +67,7 @@ def in_clips(
     return kept[clip], span
 
 
-def sharing_a_frame(trajectories: pd.DataFrame) -> tuple[Rows, Rows]:
-    """The row numbers of each two trajectories that are in one frame, and so are two people. Both orders are given."""
-    first, last = (trajectories[column].to_numpy(float) for column in ("first_frame", "last_frame"))
-    zero = pd.factorize(trajectories["video"])[0] * (last.max(initial=0) + 2)
-    one, other = _overlapping(zero + first, zero + last + 1, zero + first, zero + last + 1)
-    return one[one != other], other[one != other]
-
-
-def ranges(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
+def _ranges(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
     """Every `(i, j)` with `starts[i] <= j < stops[i]`."""
     counts = np.maximum(stops - starts, 0)
     owner = np.repeat(np.arange(len(counts)), counts)
@@ -91,8 +83,8 @@ def _overlapping(
     """Pairs of overlapping half-open intervals. One of the two starts inside the other, so two searches find all."""
     order, other_order = np.argsort(start, kind="stable"), np.argsort(other_start, kind="stable")
     starts, other_starts = start[order], other_start[other_order]
-    early, late = ranges(np.searchsorted(other_starts, start), np.searchsorted(other_starts, end))
-    other_early, inside = ranges(np.searchsorted(starts, other_start, "right"), np.searchsorted(starts, other_end))
+    early, late = _ranges(np.searchsorted(other_starts, start), np.searchsorted(other_starts, end))
+    other_early, inside = _ranges(np.searchsorted(starts, other_start, "right"), np.searchsorted(starts, other_end))
     one, other = np.concatenate([early, order[inside]]), np.concatenate([other_order[late], other_early])
     sorting = np.lexsort((other, one))
     return one[sorting], other[sorting]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvad_names.errors import UserError
+from mvad_names.files import sha256
 from mvad_names.models.download import hub_file
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
@@ -20,8 +21,15 @@ def verb_vectors(verbs: Sequence[str], glove: Path | None = None) -> NDArray[np.
     return glove_vectors(verbs, glove) if glove else _minilm_vectors(verbs)
 
 
+def describe_source(glove: Path | None) -> dict[str, str]:
+    """Which vectors those are, for a release's manifest."""
+    return {"kind": "glove" if glove else "minilm", "sha256": sha256(glove or hub_file(MINILM, "model.safetensors"))}
+
+
 def glove_vectors(verbs: Sequence[str], path: Path) -> NDArray[np.float32]:
     """From GloVe's text file, or its zip as published. A verb of several words gets their mean."""
+    if not path.is_file():
+        raise UserError(f"`train.verbs` names {path}, which is no file. Set it to `minilm`, or to GloVe's file.")
     words = {word.encode() for verb in verbs for word in verb.lower().split()}
     try:
         width, found = _look_up(words, _lines(path))
