@@ -48,11 +48,12 @@ def write_tables(data, shift=0, sentence=" waves at Cy."):
         (tracks.TRAJECTORIES, rows.assign(**box, **span, score=1)),
         (tracks.CROPS, rows.assign(jpeg=jpeg)),
         (faces.EMBEDDINGS, rows.assign(embedding=list(looks))),
-        (faces.PORTRAIT_EMBEDDINGS, rows[:0]),
         (faces.CLUSTERS, rows.assign(cluster=[f"Film/{number}" for number in CLUSTERS])),
         (faces.CUTS, rows[:1].assign(distance=0.4)),
     ):
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))
+    for table in (source.PORTRAITS, captions.NAMED_PORTRAITS, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
+        table.write(data, table.empty())
     snapshot(data / "review", data)
 
 

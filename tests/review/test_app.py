@@ -112,7 +112,7 @@ def test_two_tabs_and_two_servers_lose_nothing(open_tab, start_app, made_up):
 
 def test_review_goes_on_while_a_run_deletes_and_rewrites_the_tables(open_tab, made_up, rewrite):
     tab = open_tab()
-    for stage in ("ingest", "frames", "track", "embed", "cluster", "mentions"):
+    for stage in ("ingest", "frames", "track", "embed", "cluster", "mentions", "split"):
         shutil.rmtree(made_up / "data" / stage)
     assert tab.get("/media/face", 3).headers["content-type"] == "image/jpeg"
     assert open_tab().do("label", faces=[0], label="Ana")["pending"] == 1

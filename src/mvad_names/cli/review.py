@@ -11,6 +11,7 @@ USUAL_PORT = 8765
 @click.option("--browser/--no-browser", default=True, help="Open the page.")
 def command(reviewer: str | None, port: int | None, browser: bool) -> None:
     """Check and correct who each face is, in the browser."""
+    import gc
     import socket
     import threading
     import webbrowser
@@ -40,6 +41,7 @@ def command(reviewer: str | None, port: int | None, browser: bool) -> None:
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        gc.freeze()  # or a sweep over every imported module would now and then double the time of an action
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
         if session.project()["pending"]:

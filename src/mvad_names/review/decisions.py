@@ -72,9 +72,10 @@ class Decision(_Record):
 def mark_face(label: str, video: str, sha256: str, times: ArrayLike, boxes: ArrayLike) -> Face:
     """A decision on one face, from its rising times (n,) in seconds from the video's first frame and boxes (n, 4)."""
     seconds = np.asarray(times, dtype=float)
-    keep = np.diff((seconds - seconds[0]) // MARK_SECONDS, prepend=-1) > 0
-    keep[-1] = True
-    marks = np.column_stack([seconds[keep].round(3), np.asarray(boxes, dtype=float)[keep].round(1)])
+    step = (seconds - seconds[0]) // MARK_SECONDS
+    keep = np.ones(len(seconds), dtype=bool)
+    keep[1:-1] = step[1:-1] > step[:-2]
+    marks = np.concatenate([seconds[keep, None].round(3), np.asarray(boxes)[keep].astype(float).round(1)], axis=1)
     return Face(label=label, video=video, sha256=sha256, marks=marks.tolist())
 
 

@@ -17,7 +17,7 @@ from mvad_names.review.questions import Question, decided_questions, least_typic
 from mvad_names.review.votes import Verdict
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
-MOST_CAPTIONS = 12
+MOST_CAPTIONS, EXAMPLES = 12, 3
 
 
 class Desk:
@@ -65,7 +65,7 @@ class Desk:
 
     @cached_property
     def guesses(self) -> Guesses:
-        rejected = defaultdict(list)
+        rejected: dict[str, list[int]] = defaultdict(list)
         for decision, (label, faces) in self._rejections.items():
             if decision in self._unmatched:
                 rejected[label] += faces
@@ -103,13 +103,23 @@ class Desk:
         vectors = self.evidence.embeddings[sample]
         return int(sample[np.argmax(vectors @ vectors.mean(axis=0))])
 
+    def examples(self, question: Question) -> list[int]:
+        """A few other faces that have the proposed name already, to compare with."""
+        if question.label in (None, UNKNOWN, WRONG):
+            return []
+        named = np.flatnonzero(self.guesses.decided == self.guesses.labels.index(str(question.label)))
+        named = np.setdiff1d(named, question.faces)
+        return [self.typical(some) for some in np.array_split(named, EXAMPLES) if len(some)]
+
     def support(self, question: Question) -> list[dict[str, Any]]:
         """Captions naming the label in these faces' clips, the most prominent face first; with no label, anyone."""
-        rows = self._sightings[np.isin(self._sightings["face"].to_numpy(), question.faces)]
-        if question.label:
-            rows = rows[rows["character"] == question.label]
-        rows = rows.head(10 * MOST_CAPTIONS).drop_duplicates(["clip", "caption"]).head(MOST_CAPTIONS)
-        return [{"face": row.face, "text": row.text, "start": row.start, "end": row.end} for row in rows.itertuples()]
+        sightings, faces, characters = self._sightings
+        fitting = np.isin(faces, question.faces) & (characters == question.label if question.label else True)
+        shown: dict[tuple[str, int], dict[str, Any]] = {}
+        for row in (sightings[number] for number in np.flatnonzero(fitting)[: 10 * MOST_CAPTIONS]):
+            quote = {"face": row.face, "text": row.text, "start": row.start, "end": row.end}
+            shown.setdefault((row.clip, row.caption), quote)
+        return list(shown.values())[:MOST_CAPTIONS]
 
     def label(self, faces: list[int], label: str) -> list[Face]:
         """To confirm the label of a trajectory that was split is to confirm its parts."""
@@ -131,7 +141,7 @@ class Desk:
         timing = (
             {} if pd.isna(time) or pd.isna(row["timeline"]) else {"timeline": row["timeline"], "time": round(time, 3)}
         )
-        words = {"before": text[:start], "words": text[start:end], "after": text[end:]}
+        words: dict[str, Any] = {"before": text[:start], "words": text[start:end], "after": text[end:]}
         return Mention(clip=clip, occurrence=int(twins.sum()), **timing, **words, **meaning)
 
     @cached_property
@@ -139,9 +149,10 @@ class Desk:
         return open_questions(self.evidence, self.guesses)
 
     @cached_property
-    def _sightings(self) -> pd.DataFrame:
-        """Each named mention with each face of its clip."""
+    def _sightings(self) -> tuple[list[Any], np.ndarray, np.ndarray]:
+        """Each named mention with each face of its clip: the rows, their faces and their characters."""
         named = self.mentions.loc[self.mentions["character"].notna(), ["clip", "caption", "start", "end", "character"]]
         rows = named.merge(self.movie.captions).merge(self.movie.presence[["clip", "trajectory", "prominence"]])
         rows["face"] = self.evidence.trajectories.get_indexer(pd.Index(rows["trajectory"]))
-        return rows.sort_values("prominence", ascending=False, kind="stable")
+        rows = rows.sort_values("prominence", ascending=False, kind="stable")
+        return list(rows.itertuples()), rows["face"].to_numpy(), rows["character"].to_numpy(object)

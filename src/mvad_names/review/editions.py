@@ -13,15 +13,15 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from mvad_names.errors import UserError
-from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
+from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
-from mvad_names.tables.source import VIDEOS
+from mvad_names.tables.source import PORTRAITS, VIDEOS
 from mvad_names.tables.tracks import BOXES, CROPS, FRAMES, TRAJECTORIES
 
 TABLES = (
-    *(VIDEOS, CLIPS, CAPTIONS, FACE_DECISIONS, MENTION_DECISIONS, FRAMES, TRAJECTORIES, BOXES, CROPS),
-    *(EMBEDDINGS, PORTRAIT_EMBEDDINGS, CLUSTERS, CUTS, MENTIONS, CHARACTERS),
+    *(VIDEOS, PORTRAITS, CLIPS, CAPTIONS, FACE_DECISIONS, MENTION_DECISIONS, FRAMES, TRAJECTORIES, BOXES, CROPS),
+    *(EMBEDDINGS, PORTRAIT_EMBEDDINGS, CLUSTERS, CUTS, MENTIONS, CHARACTERS, NAMED_PORTRAITS, SPLIT),
 )
 
 _Stamps = dict[Path, tuple[int, int]]

@@ -61,12 +61,13 @@ class Ledger:
 
 def decisions_of(movie: str, decisions: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
     """The decisions on a movie's videos: its own, and those whose video has moved here from another folder."""
-    here = decisions[decisions["sha256"].isin(videos.loc[videos["movie"] == movie, "sha256"])]
-    homes = videos[videos["sha256"].isin(here["sha256"])]
-    at_home = pd.MultiIndex.from_frame(here[["movie", "sha256"]]).isin(
-        pd.MultiIndex.from_frame(homes[["movie", "sha256"]])
-    )
-    return here[(here["movie"] == movie).to_numpy() | ~at_home]
+    own = set(videos["sha256"][videos["movie"] == movie].tolist())
+    places = list(zip(decisions["movie"].tolist(), decisions["sha256"].tolist(), strict=True))
+    wanted = {place for place in places if place[1] in own}
+    if any(home != movie for home, _ in wanted):
+        others = videos[videos["movie"] != movie]
+        wanted -= set(zip(others["movie"].tolist(), others["sha256"].tolist(), strict=True))
+    return decisions[np.array([place in wanted for place in places], dtype=bool)]
 
 
 def orphans(decisions: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:

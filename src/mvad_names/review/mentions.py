@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -41,7 +41,8 @@ def correct(mentions: pd.DataFrame, captions: pd.DataFrame, clips: pd.DataFrame,
     movies = {str(movie): _Captions(rows) for movie, rows in timed.groupby("movie")}
     ruled: dict[tuple[str, str, int], list[tuple[_Place, Any]]] = defaultdict(list)
     found = []
-    for decision in decisions.itertuples():
+    rows: Iterable[Any] = decisions.itertuples()
+    for decision in rows:
         if decision.movie in movies:
             place = movies[decision.movie].locate(decision)
         else:  # the folder was renamed

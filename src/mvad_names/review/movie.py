@@ -11,14 +11,12 @@ import pyarrow.parquet as pq
 
 from mvad_names.boxes import FACE
 from mvad_names.errors import UserError
-from mvad_names.naming.evidence import gather
-from mvad_names.naming.presence import presence
+from mvad_names.naming.movies import read_movies
 from mvad_names.review.decisions import Face, mark_face
 from mvad_names.review.editions import Edition
 from mvad_names.review.match import BOX_COLUMNS, BoxIndex
-from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
-from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
-from mvad_names.tables.tracks import BOXES, CROPS, TRAJECTORIES
+from mvad_names.tables.captions import CAPTIONS, CHARACTERS
+from mvad_names.tables.tracks import BOXES, CROPS
 
 
 class Movie:
@@ -27,30 +25,27 @@ class Movie:
     def __init__(self, edition: Edition, name: str) -> None:
         root = edition.root
         self.edition, self.name = edition, name
-        self.videos = edition.videos[edition.videos["movie"] == name]
-        self.trajectories = _current(TRAJECTORIES.read(root, name), self.videos)
+        joined = next(read_movies(root, only=name))
+        self.videos, self.clips, self.mentions = joined.videos, joined.clips, joined.mentions
+        self.trajectories, self.presence, self.evidence = joined.trajectories, joined.presence, joined.evidence
+        self.captions = CAPTIONS.read(root, name)
+        self.characters: list[str] = CHARACTERS.read(root, name)["character"].tolist()
         self.ids: list[str] = self.trajectories["trajectory"].tolist()
         self.number = {trajectory: face for face, trajectory in enumerate(self.ids)}
-        self.clips, self.captions = CLIPS.read(root, name), CAPTIONS.read(root, name)
-        self.mentions = MENTIONS.read(root, name)
-        self.characters: list[str] = CHARACTERS.read(root, name)["character"].tolist()
-        self.presence = presence(self.clips, self.trajectories, self.videos)
-        cut = float(CUTS.read(root, name)["distance"].sum())
-        looks = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name), cut
-        portraits = PORTRAIT_EMBEDDINGS.read(root, name)
-        self.evidence = gather(self.trajectories, *looks, self.presence, self.mentions, portraits)
+        # The hash is the one that `track` saw: the file may have been replaced since.
+        self._homes = list(zip(self.trajectories["video"].tolist(), self.trajectories["sha256"].tolist(), strict=True))
+        if not {*self._homes} <= {*zip(self.videos["video"].tolist(), self.videos["sha256"].tolist(), strict=True)}:
+            raise UserError(f"The videos of {name} have changed. Run `dvc repro`, or wait for it to end.")
 
         boxes = BOXES.read(root, name, BOX_COLUMNS)
         codes, ids = pd.factorize(boxes["trajectory"])
         face = self.evidence.trajectories.get_indexer(ids)[codes]
-        self.index = BoxIndex(boxes if (face >= 0).all() else boxes[face >= 0], self.videos)
+        self.index = BoxIndex(boxes, self.videos)
         order = np.lexsort((boxes["frame"].to_numpy(), face))
         self._bounds = np.searchsorted(face[order], np.arange(len(self.ids) + 1)).tolist()
         self._frames, self._times = boxes["frame"].to_numpy()[order], boxes["time"].to_numpy()[order]
         self._boxes = boxes[FACE].to_numpy()[order]
 
-        content = dict(zip(self.videos["video"].tolist(), self.videos["sha256"].tolist(), strict=True))
-        self._homes = [(video, content[video]) for video in self.trajectories["video"].tolist()]
         identity = repr((name, self._homes, self._bounds)).encode() + self._frames.tobytes() + self._boxes.tobytes()
         self.token = hashlib.sha256(identity).hexdigest()[:16]
         self._reading_crops = threading.Lock()
@@ -90,9 +85,3 @@ class Movie:
                 ids, firsts = np.unique(batch["trajectory"].to_numpy(zero_copy_only=False), return_index=True)
                 portraits = dict(zip(ids, batch["jpeg"].take(pa.array(firsts)).to_pylist(), strict=True)) | portraits
         return portraits
-
-
-def _current(trajectories: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
-    """Less the faces of videos that were removed or replaced since `track` ran."""
-    shared = [column for column in ("video", "sha256") if column in trajectories]
-    return trajectories.merge(videos[shared], on=shared)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from mvad_names.naming.evidence import Evidence
 from mvad_names.review.guesses import Faces, Guesses
@@ -38,8 +39,10 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
     faces = np.flatnonzero(guesses.decided < 0)
     chances, cluster = guesses.chances[faces], evidence.cluster[faces]
     unknown = len(guesses.labels) - 2
-    totals = np.zeros((len(evidence.clusters), len(guesses.labels)))
-    np.add.at(totals, cluster, chances)
+    members = sparse.csr_array(
+        (np.ones(len(faces)), (cluster, np.arange(len(faces)))), (len(evidence.clusters), len(faces))
+    )
+    totals = members @ chances
     proposed, best = totals.argmax(axis=1), chances.argmax(axis=1)
     stays = (best == proposed[cluster]) | (chances.max(axis=1) < LEAVES_CLUSTER)
     sizes = np.bincount(cluster[stays], minlength=len(totals))
@@ -57,10 +60,10 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
         others = [guesses.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING]
         name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
         confidence = None if label is None else float(mean[number])
-        question = Question(name, faces[rows], label, _reason(label, own), confidence, tuple(others))
-        # Clusters teach what a person looks like, and gathered faces gain by waiting for that; strangers gain most.
-        rank = 0 if own else 1 if number < unknown else 2
-        ranked.append(((rank, -len(rows) * (2 - (confidence or 0))), question))
+        core = np.bincount(cluster[rows]).max()
+        question = Question(name, faces[rows], label, _reason(label, core == len(rows) > 1), confidence, tuple(others))
+        # A large cluster teaches what a person looks like, so odd faces gain by waiting; strangers gain most.
+        ranked.append(((not own and number >= unknown, -core * (2 - (confidence or 0)), -len(rows)), question))
     return [question for _, question in sorted(ranked, key=lambda pair: pair[0])]
 
 
@@ -94,12 +97,14 @@ def least_typical_first(question: Question, evidence: Evidence, guesses: Guesses
     return faces[np.argsort(evidence.embeddings[faces] @ centre, kind="stable")]
 
 
-def _reason(label: str | None, alone: bool) -> str:
-    if alone:
-        return "They look like one person." if label else "They look like one person, whom nothing names yet."
+def _reason(label: str | None, one_cluster: bool) -> str:
+    if label is None:
+        return "They look like one person, whom nothing names yet."
     if label == UNKNOWN:
-        return "Small clusters and strays that resemble no character."
-    return f"Small clusters and strays that {'resemble false faces' if label == WRONG else 'fit this name best'}."
+        return "No character looks like this."
+    if label == WRONG:
+        return "Other false faces look like this."
+    return "They look like one person." if one_cluster else "No other name fits as well."
 
 
 def _said(verdict: Verdict) -> str:

@@ -3,7 +3,7 @@
 import { get, save, view } from "./api.js";
 import { $, count, fill, h, nextStep, number, progressBar, title, warn } from "./dom.js";
 import { Grid } from "./grid.js";
-import { QUEUES, drawCast, drawEvidence, drawQuestions, drawQueues, heading } from "./panels.js";
+import { QUEUES, drawCast, drawEvidence, drawQuestions, drawQueues, heading, thumbnail } from "./panels.js";
 import { pick } from "./picker.js";
 import { openPlayer } from "./player.js";
 
@@ -59,12 +59,13 @@ function drawAsk() {
   const button = (spec, text, key, onclick) => h(spec, { onclick }, h("span.cut", {}, text), key && h("kbd", {}, key));
   const chosen = grid.selected.size;
   const rest = chosen ? ` the other ${number(grid.faces.length - chosen)}` : "";
-  const { label, confidence, reason, alternatives } = question;
+  const { label, confidence, reason, alternatives, examples } = question;
   const percent = Math.min(99, Math.round(100 * confidence));
   return fill(
     $("#ask"),
+    examples.length > 0 && h("div.examples", {}, h("small", {}, "Named so far"), examples.map(thumbnail)),
     h("h1", {}, h("span.cut", {}, heading(question)), confidence != null && h(percent >= 80 ? "span.badge.sure" : "span.badge", {}, `${percent}% likely`)),
-    h("p.soft", {}, `${count(grid.faces.length, "face")}, the least typical first. ${reason}`),
+    h("p.soft", {}, grid.faces.length > 1 ? `${count(grid.faces.length, "face")}, the least typical first. ${reason}` : reason),
     h(
       "div.actions",
       {},

@@ -40,7 +40,7 @@ function drawCaption(caption, names, correct) {
     const [start, end] = [taken[0].start, taken.at(-1).end];
     const others = taken.some((word) => word.mention) ? [NOBODY, SOMEONE] : [SOMEONE];
     anchor = null;
-    const answer = await pick(`Who is “${slice(caption.text, start, end)}”?`, names(), others);
+    const answer = await pick(`Who is “${slice(caption.text, start, end)}”?`, names(), others, taken[0].character);
     highlight([]);
     const meaning = typeof answer === "string" ? { character: answer } : answer;
     if (meaning) correct({ clip: caption.clip, caption: caption.caption, text: caption.text, start, end, ...meaning });

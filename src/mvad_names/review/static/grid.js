@@ -4,6 +4,7 @@ import { media } from "./api.js";
 import { fill, h } from "./dom.js";
 
 const BATCH = 96; // tiles are made as they come into view, so that a thousand faces show as fast as ten
+const FEW = 20;
 
 export class Grid {
   faces = [];
@@ -30,6 +31,7 @@ export class Grid {
   show(faces, notes) {
     [this.faces, this.#notes, this.#tiles, this.#cursor] = [faces, notes, [], -1];
     this.selected.clear();
+    this.element.classList.toggle("few", faces.length <= FEW);
     fill(this.element).scrollTop = 0;
     this.#makeTiles(BATCH);
   }

@@ -5,7 +5,7 @@ import { $, count, fill, h, number, slice, title } from "./dom.js";
 
 export const QUEUES = { open: "To name", check: "Second pass", disputed: "Disagreements", named: "Named" };
 
-const thumbnail = (face) => h("img", { loading: "lazy", src: media("face", face), alt: "" });
+export const thumbnail = (face) => h("img", { loading: "lazy", src: media("face", face), alt: "" });
 
 export const heading = ({ label }) => (label == null ? "Who is this?" : title(label));
 

@@ -31,7 +31,7 @@ function matching(choices, typed) {
 }
 
 /** Resolves to a name or the `value` of one of `others`; to undefined if the reviewer backs out. */
-export function pick(heading, names, others = NO_CHARACTER, first = null) {
+export function pick(heading, names, others = NO_CHARACTER, first = undefined) {
   const choices = [...names.map((name) => ({ value: name, text: name })), ...others];
   choices.sort((a, b) => (b.value === first) - (a.value === first));
   return new Promise((resolve) => {

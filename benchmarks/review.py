@@ -1,0 +1,173 @@
+"""How many actions a review takes, and how fast the app answers them.
+
+    python benchmarks/review.py [--demo PROJECT] [--reviewed PROJECT]
+
+A made-up film of 3,000 trajectories is always measured. `--demo` adds a project that was run on a drawn demo, and
+`--reviewed` one on real footage, whose own review decisions serve as the truth. Neither is written to.
+"""
+
+import argparse
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import sync_playwright
+from review_movie import MOVIE, write_movie
+
+from mvad_names.demo.truth import true_people
+from mvad_names.project.layout import Project
+from mvad_names.review.session import Session, View
+from mvad_names.tables.faces import CLUSTERS, EMBEDDINGS
+from mvad_names.tables.table import matrix
+from mvad_names.tables.tracks import BOXES
+
+GOAL = 0.99
+# In the page: milliseconds until the frame after `ready()` first holds.
+WAIT = """const until = (ready) => new Promise((done) => {
+  const look = () => (ready() ? requestAnimationFrame(() => done(performance.now())) : setTimeout(look, 1));
+  look();
+});"""
+OPEN = f"""async (movie) => {{ {WAIT}
+  const began = performance.now();
+  location.hash = "?movie=" + movie;
+  const shown = () => [...document.querySelectorAll(".face img")].slice(0, 30);
+  return (await until(() => shown().length && shown().every((image) => image.complete))) - began;
+}}"""
+ACT = f"""async (key) => {{ {WAIT}
+  const began = performance.now();
+  document.body.dispatchEvent(new KeyboardEvent("keydown", {{ key, bubbles: true }}));
+  return (await until(() => document.querySelector("#saved").textContent.startsWith("✓"))) - began;
+}}"""
+
+
+def simulate(data: Path, truth: dict[str, str]) -> dict[str, float]:
+    """Answer each first question until 99% of each movie's trajectories have been given their true label.
+
+    Every answer is an action, and so is every face clicked. No run of faces is selected at a stroke, and a proposal
+    that is right but unconfirmed does not count as right.
+    """
+    answers = clicks = 0
+    with tempfile.TemporaryDirectory() as scratch, closing(Session(data, Path(scratch, "log"), Path(scratch))) as app:
+        for movie in app.project()["movies"]:
+            state = app.board(View(reviewer="simulated", movie=movie))
+            view = View(reviewer="simulated", movie=movie, edition=state["edition"])
+            true = [truth[trajectory] for trajectory in app.desk(movie, view.edition).movie.ids]
+            while state["progress"]["reviewed"] < GOAL * len(true):
+                faces = state["question"]["faces"]
+                label = Counter(true[face] for face in faces).most_common(1)[0][0]
+                fitting, strays = ([face for face in faces if (true[face] == label) is fits] for fits in (True, False))
+                state = app.label(view, fitting, label, strays if len(strays) <= len(fitting) else [])
+                answers, clicks = answers + 1, clicks + min(len(strays), len(fitting))
+    plain = by_cluster(CLUSTERS.read(data), truth)
+    return {
+        "trajectories": len(truth),
+        "answers": answers,
+        "clicks": clicks,
+        "actions": answers + clicks,
+        "actions_per_ten": round(10 * (answers + clicks) / len(truth), 2),
+        "actions_by_cluster": plain,
+        "actions_by_cluster_per_ten": round(10 * plain / len(truth), 2),
+    }
+
+
+def by_cluster(clusters: pd.DataFrame, truth: dict[str, str]) -> int:
+    """The fewest actions that reach the same goal by naming whole clusters and moving strays one by one."""
+    actions = 0
+    for _, rows in clusters.assign(label=clusters["trajectory"].map(truth)).groupby("movie"):
+        named = rows.groupby(["cluster", "label"]).size().groupby("cluster").max().sort_values(ascending=False)
+        gains = np.concatenate([named, np.ones(len(rows) - named.sum())])
+        actions += int(np.searchsorted(gains.cumsum(), GOAL * len(rows))) + 1
+    return actions
+
+
+def noise(data: Path, truth: dict[str, str]) -> dict[str, list[float]]:
+    """The 5th, 25th, 50th, 75th and 95th percentiles of the cosine between two trajectories of characters."""
+    rows = EMBEDDINGS.read(data)
+    rows = rows[~rows["trajectory"].map(truth).isin(["unknown", "wrong"])]
+    cosines = {"same_person": [], "two_people": []}
+    for _, movie in rows.groupby("movie"):
+        vectors, person = matrix(movie["embedding"]), pd.factorize(movie["trajectory"].map(truth))[0]
+        one, other = np.triu_indices(len(vectors), 1)
+        pairs, same = (vectors @ vectors.T)[one, other].astype(float), person[one] == person[other]
+        cosines["same_person"].append(pairs[same])
+        cosines["two_people"].append(pairs[~same])
+    return {
+        kind: np.percentile(np.concatenate(values), [5, 25, 50, 75, 95]).round(2).tolist()
+        for kind, values in cosines.items()
+    }
+
+
+def reviewed_truth(project: Project) -> dict[str, str]:
+    with tempfile.TemporaryDirectory() as scratch, closing(Session(project.data, project.review, Path(scratch))) as app:
+        desks = [app.desk(movie, None) for movie in app.project()["movies"]]
+        if any(len(desk.verdicts) < len(desk.movie.ids) for desk in desks):
+            sys.exit(f"{project.root} has faces that nobody has reviewed.")
+        return {desk.movie.ids[face]: verdict.label for desk in desks for face, verdict in desk.verdicts.items()}
+
+
+def latency(root: Path) -> dict[str, float]:
+    """In Chromium: from the click to the first 30 faces on screen, and from a key to the next question."""
+    (root / "stages").mkdir()
+    (root / "dvc.yaml").touch()
+    (root / "params.yaml").write_text("source: movies\n")
+    command = [Path(sys.executable).with_name("mvad-names"), "review", "--no-browser", "--port=0", "--reviewer=timed"]
+    timings = {}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for case in ("open_ms", "reopen_reviewed_ms"):
+            with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
+                try:
+                    page = browser.new_page(viewport={"width": 1440, "height": 900})
+                    page.goto(re.search(r"http://\S+", server.stdout.readline())[0])
+                    page.wait_for_selector(".movies .progress")
+                    timings[case] = round(page.evaluate(OPEN, MOVIE))
+                    if case == "open_ms":
+                        timings |= _time_actions(page)
+                finally:
+                    server.terminate()
+    return timings
+
+
+def _time_actions(page) -> dict[str, float]:
+    times = []
+    while len(times) < 25:
+        page.wait_for_timeout(500)  # a reviewer looks before answering
+        times.append(page.evaluate(ACT, "Enter" if "Accept" in page.inner_text("#ask .primary") else "u"))
+    return {"action_median_ms": round(np.median(times)), "action_slowest_ms": round(max(times))}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--demo", type=Path)
+    parser.add_argument("--reviewed", type=Path)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--no-browser", action="store_true", help="leave out the timings")
+    options = parser.parse_args()
+    results = {}
+    with tempfile.TemporaryDirectory() as folder:
+        data = Path(folder, "data")
+        truth = write_movie(data, 3000, options.seed)
+        results["made_up"] = simulate(data, truth) | noise(data, truth)
+        if not options.no_browser:
+            results["latency"] = latency(Path(folder))
+    if options.demo:
+        project = Project(options.demo.resolve())
+        people = true_people(project.source.parent, BOXES.read(project.data))
+        results["demo"] = simulate(project.data, dict(zip(people["trajectory"], people["label"], strict=True)))
+    if options.reviewed:
+        project = Project(options.reviewed.resolve())
+        truth = reviewed_truth(project)
+        results["reviewed"] = simulate(project.data, truth) | noise(project.data, truth)
+    print(json.dumps(results))
+
+
+if __name__ == "__main__":
+    main()
