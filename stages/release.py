@@ -10,7 +10,7 @@ from mvad_names.release.provenance import provenance
 def main(stage: Stage) -> None:
     about = provenance(stage.data, stage.params(Params))
     rows = pack(stage.out, gather(stage.data), about)
-    stage.metrics(**rows, skipped=about.skipped.count)
+    stage.metrics(**rows, skipped_files=about.skipped.files)
 
 
 if __name__ == "__main__":

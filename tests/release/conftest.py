@@ -48,7 +48,7 @@ ABOUT = {
     "code": {"version": "0.1.0", "stages": {"track": "c0de"}},
     "parameters": {"split": {"seed": 0}},
     "weights": {"face": {"kind": "vggface2", "sha256": "face"}},
-    "skipped": {"count": 1, "files": ["HEIST/broken.avi"]},
+    "skipped": {"files": 1, "faults": 2},
 }
 
 

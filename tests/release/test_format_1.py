@@ -51,7 +51,7 @@ MANIFEST = {
     "code": {"version": "0.1.0", "stages": {"track": "cd" * 32}},
     "parameters": {"split": {"seed": 0}},
     "weights": {"face": {"kind": "vggface2", "sha256": "ef" * 32}},
-    "skipped": {"count": 0, "files": []},
+    "skipped": {"files": 0, "faults": 0},
     "movies": ["Up 1"],
     "videos": {"Up 1/v.avi": "ab" * 32},
 }

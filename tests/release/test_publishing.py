@@ -86,7 +86,7 @@ def test_a_push_uploads_only_the_release_and_a_clone_gets_the_same_bytes(project
     release = mvad_names.load(project.data / "release")
     reviewed = release.trajectories[release.trajectories.origin == "review"]
     assert reviewed[["label", "reviewers"]].to_numpy().tolist() == [["Newcomer", 1]]
-    assert (release.manifest.skipped.count, release.manifest.skipped.files) == (1, [f"{video.movie}/broken.mp4"])
+    assert release.manifest.skipped.files == 1
     assert [*verify(release), *verify_source(release, project.data / "demo/movies")] == []
 
     pushed = contents(remote)

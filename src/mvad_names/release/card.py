@@ -39,7 +39,7 @@ mvad_names.load("path/to/this/folder").boxes  # any table, as a DataFrame
 ![Characters by mentions, appearances and tracks; movies by characters](statistics/figure2.svg)
 
 An appearance is a character with a track in a clip. `statistics/table1.json` has the counts of each movie, and the
-`characters` table those of each character. Input files left out, wholly or in part: {about.skipped.count}.
+`characters` table those of each character. Input files left out, wholly or in part: {about.skipped.files}.
 
 ## Where the labels come from
 

@@ -20,10 +20,12 @@ class Code(BaseModel):
 
 
 class Skipped(BaseModel):
-    """Causes stay out: they quote libraries' messages, and those quote local paths."""
+    """Counts alone: a cause may quote a local path, and a stray file's name may be private."""
 
-    count: int
-    files: list[str]
+    files: int
+    """Left out wholly or in part."""
+    faults: int
+    """A caption file has one for each bad line."""
 
 
 class Provenance(BaseModel):

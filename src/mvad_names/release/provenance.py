@@ -21,7 +21,7 @@ def provenance(root: Path, params: Params) -> Provenance:
     weights = {role: _read(root / f"models/{role}.json") for role in ("detector", "face", "actions")}
     if (verbs := root / "train/verbs.json").exists():  # a source too small to train on embeds none
         weights["verbs"] = _read(verbs)
-    files = pd.concat(skipped(stage).read(root, columns=["file"]) for stage in READING_STAGES).file.unique()
+    files = pd.concat(skipped(stage).read(root, columns=["file"]) for stage in READING_STAGES).file
     return Provenance(
         **params.release.model_dump(),
         code=Code(
@@ -30,7 +30,7 @@ def provenance(root: Path, params: Params) -> Provenance:
         ),
         parameters={name: _public(section) for name, section in sections.items()},
         weights=weights,
-        skipped=Skipped(count=len(files), files=sorted(files)),
+        skipped=Skipped(files=files.nunique(), faults=len(files)),
     )
 
 
