@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mvad_names.naming.evidence import gather
-from mvad_names.naming.movies import Movie
+from mvad_names.naming.movies import Movie, in_turn
 from mvad_names.naming.presence import presence
 
 
@@ -32,7 +32,9 @@ def make_movie(script, portraits=None, verb="walk"):
         for rank, person in enumerate(people.split())
     ]
     faces = pd.DataFrame(faces, columns=["video", "trajectory", "cluster", "x_min", "y_min", "x_max", "y_max"])
-    faces = faces.assign(first_frame=0, last_frame=49, start=0.0, end=1.96, embedding=faces["cluster"].map(looks))
+    faces = faces.assign(
+        movie="m", first_frame=0, last_frame=49, start=0.0, end=1.96, embedding=faces["cluster"].map(looks)
+    )
     mentions = [
         (clip, 10 * rank, None if name == "?" else name)
         for clip, (_, names) in zip(ids, script, strict=True)
@@ -40,6 +42,7 @@ def make_movie(script, portraits=None, verb="walk"):
     ]
     mentions = pd.DataFrame(mentions, columns=["clip", "start", "character"]).astype({"character": "str"})
     mentions = mentions.assign(movie="m", caption=0, verb=verb, role="subject", pronoun=None, split="train")
+    mentions = in_turn(mentions.assign(end=mentions["start"] + 3))
     portraits = portraits or {}
     photos = pd.DataFrame({"character": list(portraits), "embedding": [looks(p) for p in portraits.values()]})
     present = presence(clips, faces, videos)

@@ -1,0 +1,113 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from mvad_names.errors import UserError
+from mvad_names.naming.cues import CUES, ask
+from mvad_names.naming.decide import PRIOR, decide
+from mvad_names.naming.fill import fill_captions, name_mentions
+from mvad_names.naming.learn import deal, learn_weights
+from mvad_names.naming.weights import read_weights, write_weights
+from mvad_names.tables.naming import FITS, WEIGHTS
+
+KNOWN = [("a", "Ann"), ("b", "Bob"), ("c", "Cy")] * 4
+LAST = f"c{len(KNOWN)}"
+
+
+def named(film, fits=None, weights=PRIOR):
+    return name_mentions(film, film.mentions, FITS.empty() if fits is None else fits, weights, 0.6)
+
+
+def test_with_nothing_else_to_go_by_the_most_prominent_face_is_meant(movie):
+    found = named(movie([*KNOWN, ("b a", "?")]))
+    assert found[["character", "trajectory"]].to_numpy().tolist() == [["Bob", f"{LAST}/b"]]
+
+
+def test_the_face_that_does_the_verb_is_meant_though_it_is_small(movie):
+    fits = pd.DataFrame({"clip": LAST, "verb": "walk", "trajectory": [f"{LAST}/a", f"{LAST}/b"], "fit": [3.0, -3.0]})
+    found = named(movie([*KNOWN, ("b a", "?")]), fits)
+    assert found[["character", "trajectory"]].to_numpy().tolist() == [["Ann", f"{LAST}/a"]]
+
+
+def test_someone_is_not_the_person_whom_the_caption_names(movie):
+    assert named(movie([*KNOWN, ("b a", "Bob ?")]))["character"].tolist() == ["Ann"]
+
+
+def test_two_someones_of_a_caption_are_two_people(movie):
+    film = movie([*KNOWN, ("b a", "? ?")])
+    fits = pd.DataFrame({"clip": LAST, "verb": ["jump"], "trajectory": f"{LAST}/b", "fit": 3.0})
+    film = replace(film, mentions=film.mentions.assign(verb=np.where(film.mentions["start"] > 0, "jump", None)))
+    assert named(film, fits)["character"].tolist() == ["Ann", "Bob"]
+
+
+def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):
+    film = movie([*KNOWN, ("b", "? ?")])
+    film = replace(film, mentions=film.mentions.assign(caption=film.mentions["start"] // 10))
+    assert named(film)["character"].tolist() == ["Bob", "Bob"]
+
+
+def test_a_pronoun_tells_who_is_out_of_view(movie):
+    film = movie([*KNOWN, ("", "?")])
+    pronoun = film.mentions["character"].map({"Bob": "he", "Cy": "he"}).fillna("she")
+    found = named(replace(film, mentions=film.mentions.assign(pronoun=pronoun)))
+    assert (found["character"].item(), found["trajectory"].isna().item()) == ("Ann", True)
+
+
+@pytest.mark.parametrize("clip", ["", "x"])
+def test_without_a_known_face_there_is_an_answer_but_it_is_not_written(movie, clip):
+    found = named(movie([*KNOWN, (clip, "?")]))
+    assert found["character"].notna().item()
+    assert not found["written"].item()
+
+
+def test_a_face_that_review_called_wrong_is_not_meant(movie):
+    film = replace(movie([*KNOWN, ("b a", "?")]), decided={f"{LAST}/b": "wrong"})
+    assert named(film)["character"].tolist() == ["Ann"]
+
+
+def test_a_movie_that_names_nobody_has_no_answer(movie):
+    found = named(movie([("a", "?"), ("", "?")]))
+    assert found[["character", "confidence"]].fillna("-").to_numpy().tolist() == [["-", 0]] * 2
+
+
+def staged(movie, clips, smaller, seed):
+    """Two of five people a clip; the caption names the smaller face with the chance `smaller`."""
+    random = np.random.default_rng(seed)
+    pairs = [random.choice(list("abcde"), 2, replace=False) for _ in range(clips)]
+    return movie([(" ".join(pair), pair[int(random.random() < smaller)].upper()) for pair in pairs])
+
+
+@pytest.mark.parametrize("smaller", [0.05, 0.75])
+def test_learnt_weights_give_confidences_that_match_the_accuracy(movie, smaller):
+    film, unseen = staged(movie, 400, smaller, seed=0), staged(movie, 400, smaller, seed=1)
+    folds = deal(film.mentions, seed=0)
+    weights = learn_weights([film], folds, [FITS.empty()] * len(folds))
+    known, hidden = unseen.mentions[:200], unseen.mentions[200:]
+    found = decide(ask(unseen, hidden, known, FITS.empty(), known), weights)
+    assert (found["guess"] == found["character"]).mean() == pytest.approx(max(smaller, 1 - smaller), abs=0.07)
+    assert found["confidence"].mean() == pytest.approx(max(smaller, 1 - smaller), abs=0.07)
+
+
+def test_a_clips_mentions_share_a_fold_and_a_large_source_holds_out_few():
+    mentions = pd.DataFrame({"movie": "m", "clip": np.arange(30_000) // 2})
+    small = deal(mentions[:100], seed=0)
+    assert sorted(pd.concat(small).index) == list(range(100))
+    assert sum(fold["clip"].nunique() for fold in small) == 50
+    assert [len(fold) for fold in deal(mentions, seed=0)] == [2500]
+
+
+def test_weights_of_another_format_are_refused(tmp_path):
+    write_weights(tmp_path, np.arange(len(CUES), dtype=float))
+    assert read_weights(tmp_path).tolist() == list(range(len(CUES)))
+    WEIGHTS.write(tmp_path, WEIGHTS.read(tmp_path).assign(format=2))
+    with pytest.raises(UserError, match="another version"):
+        read_weights(tmp_path)
+
+
+def test_names_take_the_place_of_their_mentions():
+    captions = pd.DataFrame({"movie": "m", "clip": "c", "caption": [0, 1], "text": "SOMEONE waves at SOMEONE."})
+    names = pd.DataFrame({"movie": "m", "clip": "c", "caption": 1, "start": [17, 0], "end": [24, 7]})
+    filled = fill_captions(captions, names.assign(character=["Bo", "Zoë"]))
+    assert filled["text"].tolist() == ["SOMEONE waves at SOMEONE.", "Zoë waves at Bo."]
