@@ -1,0 +1,1 @@
+"""Caption generation: the concept predictor and UMPM."""

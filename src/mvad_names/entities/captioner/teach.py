@@ -1,0 +1,85 @@
+"""Pre-training, fine-tuning and running UMPM."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from mvad_names.entities.captioner.corpus import Corpus
+from mvad_names.entities.captioner.features import stack
+from mvad_names.entities.captioner.umpm import UMPM, Context
+from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, SPECIAL, Vocabulary
+from mvad_names.entities.events import Event
+from mvad_names.entities.training import fit
+from mvad_names.models.device import device
+from mvad_names.params.entities import Schedule, UmpmSizes
+
+CHOSEN = 0.15
+MASKED, SWAPPED = 0.8, 0.1  # of the chosen words; the rest stay as they are
+BATCH = 64
+
+
+def pretrain(corpus: Corpus, sizes: UmpmSizes, schedule: Schedule, seed: int, checkpoint: Path) -> UMPM:
+    """A new model, after multi-modal masked language modelling (equation 1) on every caption set."""
+    events = corpus.taught(pretraining=True)
+    windows = [event.window for event in events]
+    concepts = [corpus.concepts[window] for window in windows]
+    vocabulary = Vocabulary.of([*(event.tokens for event in events), *concepts])
+    torch.manual_seed(seed)
+    model = UMPM(sizes, vocabulary, corpus.features[windows[0]].shape[1], len(concepts[0]))
+    model.standardiser.calibrate(corpus.features, windows)
+    _teach(model, corpus, events, schedule, seed, checkpoint, causal=False)
+    return model
+
+
+def finetune(model: UMPM, corpus: Corpus, schedule: Schedule, seed: int, checkpoint: Path) -> None:
+    """The same task under the causal mask, on the in-domain sentences alone."""
+    _teach(model, corpus, corpus.taught(pretraining=False), schedule, seed, checkpoint, causal=True)
+
+
+def write_captions(model: UMPM, corpus: Corpus, events: Sequence[Event]) -> dict[str, list[str]]:
+    """By event id."""
+    model.to(device()).eval()
+    captions: dict[str, list[str]] = {}
+    for first in range(0, len(events), BATCH):
+        batch = events[first : first + BATCH]
+        captions.update(zip((event.id for event in batch), model.generate(_context(model, corpus, batch)), strict=True))
+    return captions
+
+
+def corrupt(words: Tensor, vocabulary_size: int, *, causal: bool) -> tuple[Tensor, Tensor]:
+    """Choose 15% of the words for prediction: return the changed sentences, and where the chosen words are.
+
+    [EOS] may be chosen, or the model could not learn to stop. Fine-tuning always masks, as decoding does.
+    """
+    draws = torch.rand(words.shape).masked_fill((words == PAD) | (words == SOS), 1)
+    chosen = draws < CHOSEN
+    chosen.view(-1)[draws.argmin()] = True  # a batch of short sentences must still have a loss
+    fate = torch.zeros(words.shape) if causal else torch.rand(words.shape)
+    others = torch.randint(len(SPECIAL), vocabulary_size, words.shape)
+    changed = torch.where(fate < MASKED, MASK, torch.where(fate < MASKED + SWAPPED, others, words))
+    return torch.where(chosen, changed, words), chosen
+
+
+def _teach(
+    model: UMPM, corpus: Corpus, events: list[Event], schedule: Schedule, seed: int, checkpoint: Path, *, causal: bool
+) -> None:
+    def loss(numbers: list[int]) -> Tensor:
+        batch = [events[number] for number in numbers]
+        rows = [[SOS, *model.vocabulary.encode(event.tokens)[: model.sizes.words], EOS] for event in batch]
+        words = pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=PAD)
+        changed, chosen = corrupt(words, len(model.vocabulary), causal=causal)
+        fused = model(_context(model, corpus, batch), changed.to(device()), causal=causal)
+        return functional.cross_entropy(model.logits(fused[chosen]), words[chosen].to(device()))
+
+    fit(model, loss, len(events), schedule, seed, checkpoint)
+
+
+def _context(model: UMPM, corpus: Corpus, events: Sequence[Event]) -> Context:
+    windows = [event.window for event in events]
+    concepts = [model.vocabulary.encode(corpus.concepts[window]) for window in windows]
+    segments, padding = stack(corpus.features, windows, device())
+    return Context(segments, padding, torch.tensor(concepts, dtype=torch.long, device=device()))

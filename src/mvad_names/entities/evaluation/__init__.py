@@ -1,0 +1,1 @@
+"""The challenge's metrics and submission, and the paper's tables."""

@@ -1,0 +1,1 @@
+"""Object grounding: MDETR, the training-free DETR grounder and IoU voting."""

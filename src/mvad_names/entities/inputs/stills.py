@@ -1,0 +1,84 @@
+"""The ten frames that show an event, as JPEGs in one archive."""
+
+import io
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+import pandas as pd
+from PIL import Image
+
+from mvad_names.cache import Result
+from mvad_names.entities.archive import write_archive
+from mvad_names.entities.events import FRAMES, TRAINING, WIDTH, Event
+from mvad_names.entities.inputs.windows import Map, frames_in, middles, window_jobs
+from mvad_names.video.reader import Video
+
+QUALITY = 90
+
+
+def cut_stills(path: Path, work: Sequence[tuple[float | None, float | None, list[int]]]) -> Result:
+    """For each window, the wanted ones of its ten frames, at most 720 wide and with square pixels."""
+    rows = []
+    with Video(path) as video:
+        wanted = defaultdict(list)
+        for window, (start, end, stills) in enumerate(work):
+            frames = frames_in(video.times, start, end)
+            for still in stills:
+                wanted[frames[middles(len(frames), FRAMES)[still]]].append((window, still))
+        shown_width = video.info.width * video.info.pixel_aspect
+        scale = min(WIDTH / shown_width, 1)
+        width, height = (max(round(scale * side), 1) for side in (shown_width, video.info.height))
+        for frame in video.at(wanted):
+            jpeg = io.BytesIO()
+            Image.fromarray(frame.rgb(width, height)).save(jpeg, "JPEG", quality=QUALITY)
+            rows += [(window, still, frame.index, jpeg.getvalue()) for window, still in wanted[frame.index]]
+    return {"stills": pd.DataFrame(rows, columns=["window", "still", "frame", "jpeg"])}
+
+
+def write_stills(
+    path: Path, events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], parallel_map: Map
+) -> int:
+    """All ten frames of each event, but for training only those with a box. Returns how many."""
+
+    def wanted(event: Event) -> list[int]:
+        return event.frames if event.split == TRAINING else list(range(FRAMES))
+
+    planned = list(window_jobs(filter(wanted, events), videos, folders, wanted))
+    chunks = {id(job): chunk for job, chunk in planned}
+    written = set()
+
+    def members() -> Iterator[tuple[str, bytes]]:
+        for job, result in parallel_map(cut_stills, [job for job, _ in planned]):
+            for window, still, frame, jpeg in result["stills"].itertuples(index=False):
+                if (name := f"{chunks[id(job)][window].window}-{still}-{frame}.jpg") not in written:
+                    written.add(name)
+                    yield name, jpeg
+
+    write_archive(path, members())
+    return len(written)
+
+
+class Stills:
+    """A member is named `window-still-frame.jpg`: which of the ten it is, then its number in the video."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._archive = zipfile.ZipFile(path)
+        self._members: dict[str, dict[int, zipfile.ZipInfo]] = defaultdict(dict)
+        for member in self._archive.infolist():
+            window, still, _ = member.filename.split("-")
+            self._members[window][int(still)] = member
+
+    def __contains__(self, event: Event) -> bool:
+        return event.window in self._members
+
+    def member(self, event: Event, still: int) -> zipfile.ZipInfo:
+        return self._members[event.window][still]
+
+    def frame(self, event: Event, still: int) -> int:
+        return int(self.member(event, still).filename.removesuffix(".jpg").rpartition("-")[2])
+
+    def read(self, event: Event, still: int) -> bytes:
+        return self._archive.read(self.member(event, still))

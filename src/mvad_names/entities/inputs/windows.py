@@ -1,0 +1,55 @@
+"""Cutting the work on events into jobs of one video each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvad_names.cache import Result
+from mvad_names.entities.events import Event
+from mvad_names.parallel import Job
+
+WINDOWS_A_JOB = 32
+
+Map = Callable[[Callable[..., Result], list[Job]], Iterator[tuple[Job, Result]]]
+
+
+def window_jobs(
+    events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], option: Callable[[Event], Any]
+) -> Iterator[tuple[Job, list[Event]]]:
+    """Jobs that call `function(path, [(start, end, option(event)), ...])`, each with its events.
+
+    An event whose video is not in `videos` is in no job.
+    """
+    by_video = defaultdict(list)
+    for event in events:
+        by_video[event.movie, event.video].append(event)
+    for video in videos.to_dict("records"):
+        own = sorted(by_video[video["movie"], video["video"]], key=lambda event: (event.start or 0, event.id))
+        for first in range(0, len(own), WINDOWS_A_JOB):
+            chunk = own[first : first + WINDOWS_A_JOB]
+            work = [(event.start, event.end, option(event)) for event in chunk]
+            footage = sum((end or video["duration"]) - (start or 0) for start, end, _ in work)
+            path = folders[video["movie"]] / video["file"]
+            yield Job(video["movie"], video["file"], [video["sha256"], work], (path, work), max(footage, 0)), chunk
+
+
+def frames_in(times: NDArray[np.float64], start: float | None, end: float | None) -> range:
+    """The frames that begin in a window; the one on screen if none does. A window past the end has the last frame."""
+    # Stated times are rounded, and must not miss the frame that they mean by a hair.
+    first, stop = np.searchsorted(times, np.array([start or 0, np.inf if end is None else end]) - 1e-4).tolist()
+    return range(first, stop) if first < stop else range(max(first - 1, 0), max(first, 1))
+
+
+def middles(count: int, parts: int) -> NDArray[np.int64]:
+    """Of `count` places, the middle one of each of `parts` equal parts."""
+    return ((np.arange(parts) + 0.5) * count / parts).astype(np.int64)
+
+
+def evenly(count: int, most: int) -> NDArray[np.int64]:
+    """All of `count` places, or `most` of them that are evenly spread."""
+    return middles(count, min(count, most))

@@ -1,0 +1,125 @@
+"""The one training loop. A run that is killed goes on from its last checkpoint and ends with the same weights."""
+
+import functools
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from mvad_names.entities.stored import learned, load_tensors, save_tensors
+from mvad_names.errors import UserError
+from mvad_names.files import digest
+from mvad_names.models.device import device
+from mvad_names.params.entities import Schedule
+
+CHECKPOINT_SECONDS = 20
+CHECKPOINT_SHARE = 0.05  # of the time, at most, goes into writing checkpoints
+WARM_UP = 0.05  # of the steps
+WEIGHT_DECAY = 1e-4
+
+
+@contextmanager
+def checkpoints(folder: Path, inputs: object) -> Iterator[Path]:
+    """A folder for the checkpoints of one run on `inputs`. It outlives a failure, until other inputs are run."""
+    own = folder / digest(inputs)
+    for other in set(folder.glob("*")) - {own}:
+        shutil.rmtree(other, ignore_errors=True)
+    yield own
+    shutil.rmtree(own, ignore_errors=True)
+
+
+def fit(
+    model: nn.Module,
+    loss: Callable[[list[int]], Tensor],
+    examples: int,
+    schedule: Schedule,
+    seed: int,
+    checkpoint: Path,
+    *,
+    max_norm: float = 1.0,
+    paces: Mapping[str, float] | None = None,
+) -> None:
+    """Minimise `loss`, which gets the numbers of a batch's examples, with AdamW.
+
+    The learning rate rises, then falls linearly to 0. `paces` scales it for the weights under some prefixes.
+    A step's batch and random draws follow from `seed` and its number alone, which is what makes resuming exact.
+    """
+    weights = learned(model.to(device()))
+    rates = {name: schedule.learning_rate * _pace(name, paces or {}) for name in weights}
+    groups = [
+        {"params": [weights[name] for name in weights if rates[name] == rate], "peak": rate}
+        for rate in sorted(set(rates.values()))
+    ]
+    optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
+    done = _restore(checkpoint, weights, optimiser)
+    due = time.monotonic() + CHECKPOINT_SECONDS
+    model.train()
+    steps = range(done, schedule.steps)
+    interval = 0.2 if sys.stderr.isatty() else 30
+    for step in tqdm(steps, checkpoint.stem, schedule.steps, initial=done, mininterval=interval, delay=1):
+        torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
+        for group in optimiser.param_groups:
+            group["lr"] = group["peak"] * min((step + 1) / (WARM_UP * schedule.steps), 1 - step / schedule.steps)
+        optimiser.zero_grad()
+        try:
+            loss(_batch(examples, schedule.batch_size, seed, step)).backward()
+        except torch.OutOfMemoryError:
+            raise UserError(
+                "The GPU ran out of memory; lower `batch_size` in pipelines/entities/params.yaml."
+            ) from None
+        if not nn.utils.clip_grad_norm_(weights.values(), max_norm).isfinite():
+            raise UserError("Training diverged; lower `learning_rate` in pipelines/entities/params.yaml.")
+        optimiser.step()
+        if (began := time.monotonic()) >= due:
+            _save(checkpoint, weights, optimiser, step + 1)
+            due = time.monotonic() + max(CHECKPOINT_SECONDS, (time.monotonic() - began) / CHECKPOINT_SHARE)
+    # Kept, so that a kill while the next model trains does not cost this one.
+    save_tensors(checkpoint, weights, step=schedule.steps)
+    model.zero_grad()
+    model.eval()
+
+
+def _pace(name: str, paces: Mapping[str, float]) -> float:
+    return next((pace for prefix, pace in paces.items() if name.startswith(prefix)), 1)
+
+
+def _batch(examples: int, size: int, seed: int, step: int) -> list[int]:
+    places = (divmod(place, examples) for place in range(step * size, (step + 1) * size))
+    return [_order(examples, seed, epoch)[place] for epoch, place in places]
+
+
+@functools.lru_cache(1)
+def _order(examples: int, seed: int, epoch: int) -> list[int]:
+    return np.random.default_rng([seed, epoch]).permutation(examples).tolist()
+
+
+def _save(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer, step: int) -> None:
+    state = optimiser.state_dict()["state"]
+    moments = {f"{number}:{part}": value for number, parts in state.items() for part, value in parts.items()}
+    save_tensors(path, weights | moments, step=step)
+
+
+@torch.no_grad()
+def _restore(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer) -> int:
+    """Load the checkpoint, and return how many steps it holds. A missing or damaged one holds none."""
+    try:
+        tensors, description = load_tensors(path)
+    except (OSError, SafetensorError):
+        return 0
+    for name, weight in weights.items():
+        weight.copy_(tensors.pop(name))
+    state = optimiser.state_dict()
+    for name, value in tensors.items():
+        number, part = name.split(":")
+        state["state"].setdefault(int(number), {})[part] = value.clone()
+    optimiser.load_state_dict(state)
+    print(f"Resuming {path.stem} after step {description['step']}.", file=sys.stderr)
+    return int(description["step"])

@@ -1,0 +1,40 @@
+"""Where the entities pipeline finds its inputs and keeps its work in a project."""
+
+from pathlib import Path
+
+from mvad_names.code import fingerprint
+from mvad_names.entities.events import ENTITIES
+from mvad_names.files import sha256
+from mvad_names.params.entities import DatasetParams
+from mvad_names.project.layout import Project
+from mvad_names.project.stage import Stage
+
+FEATURES = "entities/features/features.npz"
+STILLS = "entities/frames/frames.zip"
+PRETRAINED = "entities/pretrain/umpm.safetensors"
+CAPTIONER = "entities/finetune/umpm.safetensors"
+GROUNDERS = "entities/mdetr"
+MOVIE_FEATURES = "entities/movies/features.npz"
+MOVIE_STILLS = "entities/movies/frames.zip"
+
+
+def caption_files(project: Project, params: DatasetParams) -> dict[str, Path]:
+    """The pre-training sets, by the name that their events carry as `movie`."""
+    return {_set_name(number): project.resolve(entry.captions) for number, entry in enumerate(params.pretraining)}
+
+
+def video_folders(project: Project, params: DatasetParams) -> dict[str, Path]:
+    """By caption set. A pre-training set with no folder of its own has the dataset's."""
+    main = project.resolve(params.videos) if params.videos else project.source
+    own = (project.resolve(entry.videos) if entry.videos else main for entry in params.pretraining)
+    return {ENTITIES: main, **{_set_name(number): folder for number, folder in enumerate(own)}}
+
+
+def training_run(stage: Stage, settings: object, *inputs: Path) -> tuple[Path, object]:
+    """The folder for a stage's checkpoints, and all that they depend on: its code, settings and input files."""
+    code = fingerprint(stage.project.root / "stages" / f"{stage.name}.py")
+    return stage.project.cache / "training" / stage.name, [code, repr(settings), list(map(sha256, inputs))]
+
+
+def _set_name(number: int) -> str:
+    return f"pretraining-{number + 1}"

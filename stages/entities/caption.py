@@ -1,0 +1,25 @@
+"""Write a caption for each held-out event, and score the language on the validation set."""
+
+import pandas as pd
+
+from mvad_names.entities.captioner.corpus import Corpus
+from mvad_names.entities.captioner.teach import write_captions
+from mvad_names.entities.captioner.umpm import UMPM
+from mvad_names.entities.evaluation.language import language_scores
+from mvad_names.entities.events import HIDDEN, TESTING, VALIDATION
+from mvad_names.project.entities import CAPTIONER, FEATURES
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.entities import GENERATED
+
+
+def main(stage: Stage) -> None:
+    corpus, captions = Corpus.read(stage.data, stage.data / FEATURES), {}
+    if (stage.data / CAPTIONER).exists():
+        captions = write_captions(UMPM.load(stage.data / CAPTIONER), corpus, corpus.seen(VALIDATION, TESTING, HIDDEN))
+        stage.metrics(**language_scores([event for event in corpus.events if event.split == VALIDATION], captions))
+    GENERATED.write(stage.data, pd.DataFrame(captions.items(), columns=list(GENERATED.columns)))
+    stage.metrics(captions=len(captions))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,64 @@
+"""Read the annotations and caption sets, and watch what DVC cannot: the videos, the features, the code, the weights."""
+
+import pandas as pd
+
+from mvad_names.cache import Cache
+from mvad_names.entities.events import write_events
+from mvad_names.entities.inputs.dataset import locate_features, locate_videos, read_dataset
+from mvad_names.errors import UserError
+from mvad_names.files import write_json
+from mvad_names.parallel import ParallelMap
+from mvad_names.params.entities import EntitiesParams
+from mvad_names.project.demo import ensure_demo
+from mvad_names.project.entities import caption_files, video_folders
+from mvad_names.project.fingerprints import weights_hash, write_fingerprints
+from mvad_names.project.stage import Stage, refuse_if_mostly_unusable, run
+from mvad_names.project.template import check_pin
+from mvad_names.source.scan import Skip
+from mvad_names.tables.entities import CLASSES, DATASET, EVENT_VIDEOS, GIVEN_FEATURES
+
+
+def main(stage: Stage) -> None:
+    project, params = stage.project, stage.params(EntitiesParams)
+    check_pin(project)
+    if (checkpoint := stage.weights(params.sizes.grounder)) and not checkpoint.is_file():
+        raise UserError(f"{checkpoint} is missing. Get it from https://github.com/ashkamath/mdetr, or set it to null.")
+    if project.on_demo:
+        ensure_demo(project)
+
+    annotations, splits = [], None
+    if params.dataset.annotations != "auto":
+        annotations = list(map(project.resolve, params.dataset.annotations))
+        splits = project.resolve(params.dataset.splits) if params.dataset.splits else None
+    elif project.on_demo:
+        from mvad_names.demo.entities import ANNOTATIONS_FILE, SPLITS_FILE
+
+        annotations, splits = [project.demo / "entities" / ANNOTATIONS_FILE], project.demo / "entities" / SPLITS_FILE
+    dataset = read_dataset(annotations, splits, caption_files(project, params.dataset))
+
+    finder = ParallelMap(Cache(project.cache / "jobs" / stage.name), "Reading new videos")
+    videos, skipped = locate_videos(dataset, video_folders(project, params.dataset), project.cache / "entities", finder)
+    given = locate_features(dataset, list(map(project.resolve, params.dataset.features)), videos)
+    missing = dataset.lacking(given, "has no features") if params.dataset.features else []
+    missing += dataset.lacking(videos, "has no usable video", only_main=bool(params.dataset.features))
+    for name in dataset.sets:
+        causes = {skip.file: skip.cause for skip in missing if skip.movie == name}
+        refuse_if_mostly_unusable(list(causes.items()), len(dataset.videos_of(name)))
+
+    write_events(DATASET, stage.data, dataset.events)
+    CLASSES.write(stage.data, pd.DataFrame({"name": dataset.classes}))
+    EVENT_VIDEOS.write(stage.data, videos)
+    GIVEN_FEATURES.write(stage.data, given)
+    scripts = [script for script in (project.root / "stages" / "entities").glob("*.py") if script.stem != "ingest"]
+    write_fingerprints(project, scripts, stage.out / "code")
+    write_json(stage.out / "checkpoint.json", {"sha256": weights_hash(project, params.sizes.grounder)})
+
+    for note in dataset.notes:
+        stage.note(note)
+    stage.skip(pd.DataFrame([*skipped, *missing], columns=list(Skip._fields)))
+    splits_of_events = pd.Series([event.split for event in dataset.events], dtype=str)
+    stage.metrics(videos=len(videos), events=splits_of_events.value_counts().sort_index().to_dict())
+
+
+if __name__ == "__main__":
+    run(main)

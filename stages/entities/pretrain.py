@@ -1,0 +1,25 @@
+"""Pre-train UMPM by masked language modelling on every caption set."""
+
+from mvad_names.entities.captioner.corpus import Corpus
+from mvad_names.entities.captioner.teach import pretrain
+from mvad_names.entities.training import checkpoints
+from mvad_names.params.entities import EntitiesParams
+from mvad_names.project.entities import FEATURES, PRETRAINED, training_run
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.entities import CONCEPTS, DATASET
+
+
+def main(stage: Stage) -> None:
+    params, corpus = stage.params(EntitiesParams), Corpus.read(stage.data, stage.data / FEATURES)
+    stage.metrics(sentences=len(corpus.taught(pretraining=True)))
+    if not corpus.taught(pretraining=False):
+        stage.note("No training event has both a sentence and features, so no captioner is trained.")
+        return
+    settings = params.sizes.umpm, params.sizes.pretrain, params.seed
+    inputs = stage.data / FEATURES, DATASET.events.path(stage.data), CONCEPTS.path(stage.data)
+    with checkpoints(*training_run(stage, settings, *inputs)) as folder:
+        pretrain(corpus, *settings, folder / "pretrain.safetensors").save(stage.data / PRETRAINED)
+
+
+if __name__ == "__main__":
+    run(main)
