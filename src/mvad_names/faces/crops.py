@@ -43,8 +43,7 @@ def promise(face: Sighting) -> float:
 
 
 def cut_crop(picture: Picture, frame: int, face: Sighting, pixel_aspect: float = 1.0) -> Crop:
-    region = square(face.box, pixel_aspect)
-    rgb = picture.crop(boxes.around(boxes.centres(region), MARGIN * boxes.sizes(region)), (CROP_SIZE, CROP_SIZE))
+    rgb = picture.crop(square(face.box, pixel_aspect, MARGIN), (CROP_SIZE, CROP_SIZE))
     middle = rgb[CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, 1]
     detail = float(cv2.Laplacian(middle, cv2.CV_32F).std())
     return Crop(frame, promise(face) * detail / (detail + SHARP), encode(rgb, JPEG_QUALITY))

@@ -15,6 +15,8 @@ from mvad_names.faces.pyramid import Pyramid
 
 SMALLEST_FACE = 20  # pixels; below this, O-Net sees too little to tell a face
 PROPOSED, SIFTED, DETECTED = 0.7, 0.7, 0.8  # the probability that each network must give
+TIGHTER = 0.92  # O-Net is surer of a profile when its square holds less background
+WELL_LIT, MAX_GAIN = 100, 2.5  # darker patches are brightened towards this mean
 
 
 class Picture(Protocol):
@@ -64,18 +66,18 @@ class Detector:
         """O-Net's word on each of the boxes (n, 4): how likely a face is there, and where exactly."""
         if not len(guesses):
             return []
-        squares = np.rint(square(guesses, self.pixel_aspect))
-        scores, values = judge(ONET, np.stack([picture.crop(box, (ONET.side, ONET.side)) for box in squares]))
+        squares = square(guesses, self.pixel_aspect, TIGHTER)
+        scores, values = judge(ONET, _lit([picture.crop(box, (ONET.side, ONET.side)) for box in squares]))
         landmarks = (
             squares[:, None, :2] + values[:, 4:].reshape(-1, 2, 5).swapaxes(1, 2) * boxes.sizes(squares)[:, None]
         )
         return list(map(Sighting, _regress(squares, values[:, :4]), scores.tolist(), landmarks))
 
 
-def square(faces: Boxes, pixel_aspect: float = 1.0) -> Boxes:
-    """The smallest boxes around `faces` that are square on the screen."""
+def square(faces: Boxes, pixel_aspect: float = 1.0, scale: float = 1.0) -> Boxes:
+    """The smallest boxes around `faces` that are square on the screen, times `scale`."""
     side = (boxes.sizes(faces) * [pixel_aspect, 1]).max(axis=-1, keepdims=True)
-    return boxes.around(boxes.centres(faces), side.clip(min=4) / [pixel_aspect, 1])
+    return boxes.around(boxes.centres(faces), scale * side.clip(min=4) / [pixel_aspect, 1])
 
 
 def same_face(a: Boxes, b: Boxes) -> NDArray[np.bool_]:
@@ -97,7 +99,7 @@ def _sift(pyramid: Pyramid, proposals: Boxes, taken: Boxes) -> Boxes:
     levels = (2 * np.log2(boxes.sizes(proposals)[:, 0] / RNET.side)).clip(0, len(pyramid.images) - 1).astype(int)
     scaled = proposals * pyramid.scales[levels]
     patches = [resample(pyramid.images[level], box, RNET.side) for level, box in zip(levels, scaled, strict=True)]
-    scores, offsets = judge(RNET, np.stack(patches))
+    scores, offsets = judge(RNET, _lit(patches))
     kept = scores > SIFTED
     return _select(_regress(proposals[kept], offsets[kept]), scores[kept], 0.5, taken)
 
@@ -107,6 +109,13 @@ def _select(candidates: Boxes, scores: NDArray[np.float32], max_iou: float, take
     free = (boxes.overlap(candidates[:, None], taken) < 0.6 * boxes.areas(candidates)[:, None]).all(axis=1)
     rectangles = np.hstack([candidates[free, :2], boxes.sizes(candidates[free])])
     return candidates[free][np.array(cv2.dnn.NMSBoxes(rectangles.tolist(), scores[free].tolist(), 0, max_iou), int)]
+
+
+def _lit(patches: list[Image]) -> Image:
+    """MTCNN learnt from photographs, and films are often far darker."""
+    means = [max(sum(cv2.mean(patch)) / 3, 1) for patch in patches]
+    gains = np.clip(np.divide(WELL_LIT, means), 1, MAX_GAIN)
+    return np.stack([cv2.convertScaleAbs(patch, alpha=gain) for patch, gain in zip(patches, gains, strict=True)])
 
 
 def _regress(windows: Boxes, offsets: NDArray[np.float32]) -> Boxes:

@@ -10,13 +10,14 @@ from mvad_names.boxes import Boxes
 from mvad_names.faces.crops import Crop, cut_crop, promise
 from mvad_names.faces.detect import Detector, Sighting, same_face
 from mvad_names.faces.mil import MilTracker
-from mvad_names.faces.patches import Image, appearance, likeness, pixel_change
+from mvad_names.faces.patches import Image, appearance, best_likeness, likeness, pixel_change
 from mvad_names.faces.trajectory import Look, Trajectory
 from mvad_names.params.tracks import TrackParams
 from mvad_names.video.reader import Frame
 
 KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one
 SETTLED_IOU = 0.6  # O-Net's box is exact only if it lies this near the guess; if not, it is asked again
+STILL = 0.25  # a change of pixels, over their spread, that a shift of a few percent causes
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
 JUMP_CHANGE, JUMP_RATIO = 8.0, 3.0  # a cut within the box: grey levels, and times the change in other frames
 MIN_VISIBLE = 0.4  # the share of a box that must lie in the frame
@@ -64,6 +65,18 @@ class Face:
         if trusted:
             self.trusted = len(self.looks)
 
+    def hold_if_still(self, frame: Frame) -> bool:
+        """Keep the box without asking O-Net if its pixels have hardly changed, but not twice in a row."""
+        seen = self.looks[-1].score > REGAINED
+        if not seen or pixel_change(self.patch, appearance(frame.grey, self.box)) > STILL * self.patch.std():
+            return False
+        self.hold(frame)
+        return True
+
+    def hold(self, frame: Frame) -> None:
+        self.looks.append(Look(frame.index, self.box, np.nan, "interpolated"))
+        self.trusted += 1
+
     def retract(self) -> None:
         """End the face, whose last look fell on someone else."""
         frame = self.looks[-1].frame
@@ -97,17 +110,19 @@ class Follower:
 
     def advance(self, faces: Sequence[Face], frames: Sequence[Frame]) -> None:
         """Take the faces from the first of the frames, where they were last looked at, to the last."""
-        before, now = frames[0], frames[-1]
         if self._params.follow == "mil":
             for face in faces:
-                self._carry(face, self._locate(face, before, now, face.box), frames)
-            return
+                self._carry(face, _locate(face, frames), frames)
+        else:
+            self._look([face for face in faces if not face.hold_if_still(frames[-1])], frames)
+            _part([face for face in faces if not face.ended])
+
+    def _look(self, faces: Sequence[Face], frames: Sequence[Frame]) -> None:
+        before, now = frames[0], frames[-1]
         guesses = {face: face.box + face.velocity * (now.index - before.index) for face in faces}
-        guesses |= {face: self._locate(face, before, now, face.box) for face in faces if face.hidden}
+        guesses |= {face: _locate(face, frames) for face in faces if face.hidden}
         seen = self._examine(now, guesses)
-        lost = {
-            face: self._locate(face, before, now, face.box) for face in faces if not face.hidden and face not in seen
-        }
+        lost = {face: _locate(face, frames) for face in faces if not face.hidden and face not in seen}
         seen |= self._examine(now, {f: box for f, box in lost.items() if boxes.iou(box, guesses[f]) < 0.8})
         for face in faces:
             if face in seen:
@@ -117,7 +132,6 @@ class Follower:
                     face.mil = None
             else:
                 self._carry(face, lost.get(face, guesses[face]), frames)
-        _part([face for face in faces if not face.ended])
 
     def _examine(self, frame: Frame, guesses: dict[Face, Boxes]) -> dict[Face, Sighting]:
         """The faces that O-Net sees near their guesses."""
@@ -132,19 +146,15 @@ class Follower:
             and self._in_frame(sighting.box)
         }
 
-    def _locate(self, face: Face, before: Frame, now: Frame, near: Boxes) -> Boxes:
-        """MIL's box. It starts from the last sight of the face, so that a face in sight costs it nothing."""
-        face.mil = face.mil or MilTracker(before.grey, face.box)
-        return face.mil.locate(now.grey, near)
-
     def _carry(self, face: Face, box: Boxes, frames: Sequence[Frame]) -> None:
         now, alone = frames[-1], self._params.follow == "mil"
         patch = appearance(now.grey, box)
         if self._stop_at_jump(face, patch, frames):
             return
         patience = min(self._params.max_hidden, GRACE + 2 * abs(face.seen_at - face.found_at))
+        just_before = appearance(frames[-2].grey, box + (face.box - box) / (len(frames) - 1))
         face.ended = (
-            pixel_change(face.patch, patch) > self._params.max_pixel_change
+            pixel_change(just_before, patch) > self._params.max_pixel_change
             or not self._in_frame(box)
             or (abs(now.time - face.seen_at) > patience and not alone)
         )
@@ -161,15 +171,22 @@ class Follower:
         largest = changes.pop(step := int(np.argmax(changes)))
         if largest < max(JUMP_CHANGE, JUMP_RATIO * max([face.change / len(frames), *changes])):
             return False
+        if best_likeness(patches[step], frames[step + 1].grey, face.box) > STILL_ALIKE:  # it only moved
+            return False
         if step and face.trusted == len(face.looks):
-            face.looks.append(Look(frames[step].index, face.box, np.nan, "interpolated"))
-            face.trusted += 1
+            face.hold(frames[step])
         face.ended = face.jumped = True
         return True
 
     def _in_frame(self, box: Boxes) -> bool:
         frame = [0, 0, self._detector.width, self._detector.height]
         return bool(boxes.overlap(box, frame) > MIN_VISIBLE * boxes.areas(box) > 0)
+
+
+def _locate(face: Face, frames: Sequence[Frame]) -> Boxes:
+    """MIL's box. It starts from the last sight of the face, so that a face in sight costs it nothing."""
+    face.mil = face.mil or MilTracker(frames[0].grey, face.box)
+    return face.mil.locate(frames[-1].grey, face.box)
 
 
 def _part(faces: Sequence[Face]) -> None:

@@ -52,7 +52,7 @@ def track_chunk(path: Path, chunk: range, params: TrackParams) -> dict[str, pd.D
     shared = chunk.start + LATEST_HANDOVER + DISSOLVE_REACH if chunk.start else 0  # the chunk before may reach here
     kept = []
     for part in filter(lambda part: part.looks, parts):
-        if part.first < shared or part.last + 1 >= handover or part.is_sure(params.min_score, params.min_frames):
+        if part.first < shared or part.last + 1 >= handover or part.is_sure(params):
             own = best_crops([crop for crop in part.crops if crop.frame >= shared], params.crops)
             kept.append(Trajectory(part.looks, [crop for crop in part.crops if crop.frame < shared] + own))
     return to_frames(kept) | {

@@ -21,6 +21,12 @@ class Network(NamedTuple):
     batch: int  # images a pass that still fit a CPU's cache
 
 
+class Layer(NamedTuple):
+    weight: "Tensor"
+    bias: "Tensor"
+    slope: "Tensor"  # of its PReLU
+
+
 PNET = Network("pnet", 12, (2, 0, 0), 1)
 RNET = Network("rnet", 24, (3, 3, 0), 32)
 ONET = Network("onet", 48, (3, 3, 2, 0), 8)
@@ -38,36 +44,60 @@ def judge(network: Network, images: NDArray[np.uint8]) -> tuple[NDArray[np.float
 
 
 def _forward(network: Network, images: "Tensor") -> "Tensor":
-    from torch.nn import functional
+    from torch.nn.functional import conv2d, linear, max_pool2d, prelu
 
-    weights = _weights(network, str(images.device))
-    x = images.permute(0, 3, 1, 2).float().sub_(127.5).div_(128)
-    for layer, pool in enumerate(network.pools, 1):
-        x = functional.conv2d(x, weights[f"conv{layer}.weight"], weights[f"conv{layer}.bias"])
-        x = functional.prelu(x, weights[f"prelu{layer}.weight"])
-        if pool:
-            x = functional.max_pool2d(x, pool, 2, ceil_mode=True)
+    *convolutions, last, heads = _layers(network, str(images.device))
+    x = images.permute(0, 3, 1, 2).float().sub_(127.5)
     if network is PNET:
-        x = x.permute(0, 2, 3, 1)
-    else:
-        layer = len(network.pools) + 1
-        x = x.permute(0, 3, 2, 1).flatten(1)
-        x = functional.linear(x, weights[f"dense{layer}.weight"], weights[f"dense{layer}.bias"])
-        x = functional.prelu(x, weights[f"prelu{layer}.weight"])
-    return functional.linear(x, weights["heads.weight"], weights["heads.bias"])
+        first, second = convolutions
+        x = prelu(conv2d(x, first.weight, first.bias, stride=2), first.slope)
+        for _ in range(2):
+            x = x[:, : x.shape[1] // 2].maximum(x[:, x.shape[1] // 2 :])
+        for layer in (second, last):
+            x = prelu(conv2d(x, layer.weight, layer.bias), layer.slope)
+        return conv2d(x, heads.weight[..., None, None], heads.bias).permute(0, 2, 3, 1)
+    for layer, pool in zip(convolutions, network.pools, strict=True):
+        x = prelu(conv2d(x, layer.weight, layer.bias), layer.slope)
+        x = max_pool2d(x, pool, 2, ceil_mode=True) if pool else x
+    x = prelu(linear(x.permute(0, 3, 2, 1).flatten(1), last.weight, last.bias), last.slope)
+    return linear(x, heads.weight, heads.bias)
 
 
 @cache
-def _weights(network: Network, device: str) -> dict[str, "Tensor"]:
+def _layers(network: Network, device: str) -> list[Layer]:
+    """The hidden layers, and then all the output heads as one."""
     import torch
 
-    # Importing facenet_pytorch would bring in torchvision, a second of every worker's time.
+    # Importing facenet_pytorch would bring in torchvision, seconds of every worker's time.
     path = distribution("facenet-pytorch").locate_file(f"facenet_pytorch/data/{network.name}.pt")
     state = torch.load(str(path), map_location=device, weights_only=True)
-    heads = sorted(name.removesuffix(".bias") for name in state if "_" in name and name.endswith(".bias"))
-    state["heads.weight"] = torch.cat([state[f"{head}.weight"].flatten(1) for head in heads])
-    state["heads.bias"] = torch.cat([state[f"{head}.bias"] for head in heads])
-    return {
-        name: value.contiguous(memory_format=torch.channels_last if value.ndim == 4 else torch.contiguous_format)
-        for name, value in state.items()
-    }
+    state["conv1.weight"] /= 128  # the networks expect pixels from -1 to 1
+    names = [name.removesuffix(".bias") for name in state if name.endswith(".bias")]
+    hidden = sorted(name for name in names if "_" not in name)
+    layers = [
+        Layer(state[f"{name}.weight"], state[f"{name}.bias"], state[f"prelu{name[-1]}.weight"]) for name in hidden
+    ]
+    if network is PNET:
+        layers[0] = _unrolled(layers[0])
+    heads = sorted(name for name in names if "_" in name)
+    weight, bias = (torch.cat([state[f"{head}.{part}"].squeeze() for head in heads]) for part in ("weight", "bias"))
+    # Once glibc has freed a block this large, it reuses such memory; else it maps fresh pages for every pass.
+    np.empty(30 * 2**20, np.uint8)
+    return [
+        *(
+            x._replace(weight=x.weight.to(memory_format=torch.channels_last)) if x.weight.ndim == 4 else x
+            for x in layers
+        ),
+        Layer(weight, bias, torch.empty(0)),
+    ]
+
+
+def _unrolled(layer: Layer) -> Layer:
+    """P-Net's first convolution, giving the four pixels of each pooling window as channels.
+
+    The result is the same, but 40 channels fill a CPU's vector registers and 10 do not.
+    """
+    import torch
+
+    shifted = [torch.nn.functional.pad(layer.weight, (x, 1 - x, y, 1 - y)) for y in (0, 1) for x in (0, 1)]
+    return Layer(torch.cat(shifted), layer.bias.repeat(4), layer.slope.repeat(4))

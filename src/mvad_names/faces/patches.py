@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from mvad_names import boxes
 from mvad_names.boxes import Boxes
 
 Image = NDArray[np.uint8]
@@ -38,3 +39,9 @@ def likeness(a: Image, b: Image) -> float:
     """The correlation of two patches, which a change of lighting leaves near 1."""
     first, second = a.ravel() - a.mean(), b.ravel() - b.mean()
     return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))
+
+
+def best_likeness(patch: Image, grey: Image, box: Boxes) -> float:
+    """The highest correlation of `patch` with any place up to a quarter of the box away."""
+    window = resample(grey, boxes.around(boxes.centres(box), 1.5 * boxes.sizes(box)), 3 * SIDE, samples=2)
+    return float(cv2.matchTemplate(window, cv2.resize(patch, None, fx=2, fy=2), cv2.TM_CCOEFF_NORMED).max())

@@ -32,7 +32,7 @@ class Stitcher:
             pieces.append(Trajectory(rest.looks, best_crops(rest.crops, self._params.crops)))
         ended = self._running + [piece for piece in pieces if piece.last + 1 < stop]
         self._running, self._handover = [piece for piece in pieces if piece.last + 1 >= stop], stop
-        kept = [t for t in ended if t.crops and t.is_sure(self._params.min_score, self._params.min_frames)]
+        kept = [t for t in ended if t.crops and t.is_sure(self._params)]
         return sorted(kept, key=lambda trajectory: (trajectory.first, *trajectory.looks[0].box))
 
     def _take_running(self, box: boxes.Boxes) -> Trajectory | None:

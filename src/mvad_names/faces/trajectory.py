@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mvad_names.boxes import FACE, Boxes
 from mvad_names.faces.crops import Crop
+from mvad_names.params.tracks import TrackParams
 
 SURE_LOOKS = 3
 
@@ -32,7 +34,7 @@ class Trajectory:
     def last(self) -> int:
         return self.looks[-1].frame
 
-    def boxes_at(self, frames: "np.typing.ArrayLike") -> Boxes:
+    def boxes_at(self, frames: ArrayLike) -> Boxes:
         """Linear between the looks, and held beyond them."""
         known = [look.frame for look in self.looks]
         sides = np.array([look.box for look in self.looks]).T
@@ -48,11 +50,11 @@ class Trajectory:
             looks.append(Look(last, self.boxes_at(last), np.nan, "interpolated"))
         return Trajectory(looks, [crop for crop in self.crops if first <= crop.frame <= last])
 
-    def is_sure(self, min_score: float, min_frames: int) -> bool:
+    def is_sure(self, params: TrackParams) -> bool:
         """Whether MTCNN vouches for the face often enough. Look-alikes pass once, by chance, but seldom go on."""
-        scores = [look.score for look in self.looks if look.score > 0]
-        sure = sum(score >= min_score for score in scores)
-        return self.last - self.first + 1 >= min_frames and sure >= min(SURE_LOOKS, len(scores)) > 0
+        needed = 1 if params.follow == "mil" else min(SURE_LOOKS, max(len(self.looks) // 2, 1))
+        sure = sum(look.score >= params.min_score for look in self.looks)
+        return self.last - self.first + 1 >= params.min_frames and sure >= needed
 
 
 def best_crops(crops: list[Crop], count: int) -> list[Crop]:

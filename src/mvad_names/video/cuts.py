@@ -1,9 +1,11 @@
 """Where one shot ends and the next begins, judged on thumbnails. Also flashes, and the black bars around a picture."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,16 +14,15 @@ from numpy.typing import NDArray
 from mvad_names.boxes import Boxes
 from mvad_names.video.reader import Frame
 
+Floats = NDArray[np.float32]
+
 WIDTH, HEIGHT = 64, 36  # of a thumbnail
 BAR_LUMA = 24  # black bars are no brighter, noise included
 BLANK_CONTRAST = 1.0  # grey levels of standard deviation
 AHEAD = 4  # frames read ahead, which is also the longest flash
 FLASH_LUMA = 12  # grey levels that a flash adds
 # A change between two frames is measured in standard deviations of the picture; unrelated pictures give about 1.
-# It is a cut if it passes a pair of these: its size, and its ratio to the changes around it.
-CUT_RULES = ((0.2, 4.0), (0.35, 2.5), (0.7, 1.6))
-# A dissolve's middle is the mean of its ends. Pairs of: 1 - the ends' correlation, and the error allowed in that mean.
-DISSOLVE_RULES = ((0.15, 0.15), (0.5, 0.33))
+FAINT_CUT, PLAIN_CUT = 0.33, 0.7  # subtitles and credits that appear stay under the first
 DISSOLVE_REACH = 24  # frames to either side
 
 
@@ -32,7 +33,7 @@ class Glance:
     frame: Frame
     thumbnail: NDArray[np.uint8]
     picture: Boxes  # the frame less its black bars
-    pattern: NDArray[np.float32]  # the picture at half the thumbnail's size, with no brightness or contrast
+    pattern: Floats  # the picture at half the thumbnail's size, with no brightness or contrast
     brightness: float
     blank: bool
     change: float = 0.0  # from the frame before
@@ -73,10 +74,11 @@ class CutFinder:
     def cuts(self) -> list[int]:
         """The first frame of each new shot so far. A dissolve is cut where the new picture takes over."""
         columns, rows = self._bars
-        pictures = np.array(self._thumbnails).reshape(-1, HEIGHT, WIDTH)[
-            :, rows : HEIGHT - rows, columns : WIDTH - columns
-        ]
-        return sorted({*self._cuts, *(self._indices[middle] for middle in _dissolves(pictures))})
+        pictures = np.array(self._thumbnails).reshape(-1, HEIGHT, WIDTH)
+        pictures = pictures[:, rows : HEIGHT - rows, columns : WIDTH - columns]
+        shots = pairwise([0, *np.searchsorted(self._indices, self._cuts), len(pictures)])
+        soft = [start + middle for start, stop in shots if stop > start for middle in _dissolves(pictures[start:stop])]
+        return sorted([*self._cuts, *(self._indices[middle] for middle in soft)])
 
     def _glances(self, frames: Iterable[Frame]) -> Iterator[Glance]:
         last = None
@@ -117,43 +119,57 @@ def _change(before: Glance, after: Glance) -> float:
 
 
 def _stands_out(change: float, neighbours: list[float]) -> bool:
-    """The largest neighbour is passed over, since it may be another cut."""
-    level = sorted([0.0, 0.0, *neighbours])[-2]
-    return any(change > size and change > ratio * level for size, ratio in CUT_RULES)
+    """A cut is a change well above those around it, the largest of which may be another cut."""
+    *_, usual, largest = sorted([0.0, 0.0, *neighbours])
+    return change > max(PLAIN_CUT, 1.6 * usual) or change > max(FAINT_CUT, 2.5 * usual, 1.2 * largest)
 
 
 def _mark_flash(before: Glance, coming: list[Glance]) -> None:
-    """A flash is a few bright or blank frames, after which the picture is as it was."""
+    """A flash is a few bright frames, after which the picture is as it was."""
     for count, glance in enumerate(coming):
-        if glance.brightness < before.brightness + FLASH_LUMA and glance.blank == before.blank:
-            if count and _change(before, glance) < CUT_RULES[1][0] + 0.05 * count:
+        if glance.brightness < before.brightness + FLASH_LUMA:
+            if count and _change(before, glance) < FAINT_CUT + 0.05 * count:
                 for lit in coming[:count]:
                     lit.flash = True
             return
 
 
-def _dissolves(pictures: NDArray[np.uint8]) -> list[int]:
-    """The middle of each dissolve. Fine detail tells it from motion, which shifts detail but does not weaken it."""
-    if not len(pictures):
-        return []
-    detail = np.array([cv2.Laplacian(picture, cv2.CV_32F).ravel() for picture in pictures])
-    energy = np.einsum("ij,ij->i", detail, detail)
-    weights = np.zeros(len(pictures))
-    for reach in (2, 4, 8, 16, DISSOLVE_REACH):
-        if len(pictures) <= 2 * reach:
-            break
-        first, middle, last = energy[: -2 * reach], energy[reach:-reach], energy[2 * reach :]
-        near = np.einsum("ij,ij->i", detail[:-reach], detail[reach:])
-        far = np.einsum("ij,ij->i", detail[: -2 * reach], detail[2 * reach :])
-        apart = first + last - 2 * far + 1
-        error = (middle - near[:-reach] - near[reach:] + (first + last + 2 * far) / 4) / apart
-        unlike = 1 - far / (np.sqrt(first * last) + 1)
-        # A fade has a blank end, and is cut where the picture vanishes.
-        visible = np.minimum(first, last) > np.maximum(
-            detail.shape[1] * BLANK_CONTRAST**2, np.maximum(first, last) / 25
+class _Blend(NamedTuple):
+    """How each picture compares with the two that lie a fixed number of frames before and after it."""
+
+    unlike: Floats  # 1 less the correlation of those two
+    error: Floats  # its distance from their mean, over theirs from each other
+    energies: Floats  # (3, n): of the earlier, itself and the later
+
+    @classmethod
+    def of(cls, pictures: Floats, reach: int) -> "_Blend":
+        energy, near, far = (
+            np.vecdot(pictures[: len(pictures) - lag], pictures[lag:]) for lag in (0, reach, 2 * reach)
         )
-        blend = np.any([(unlike > least) & (error < most**2) for least, most in DISSOLVE_RULES], axis=0)
-        weights[reach:-reach] += np.where(blend & visible, unlike, 0)
+        first, middle, last = energies = np.array([energy[: -2 * reach], energy[reach:-reach], energy[2 * reach :]]) + 1
+        off = middle - near[:-reach] - near[reach:] + (first + last + 2 * far) / 4
+        error = np.sqrt(off.clip(min=0) / (first + last - 2 * far).clip(min=1))
+        return cls(1 - far / np.sqrt(first * last), error, energies)
+
+
+def _dissolves(pictures: NDArray[np.uint8]) -> list[int]:
+    """The middle of each dissolve: a picture that is the mean of two unlike ones, and has less detail than they.
+
+    Slow motion also passes through its mean, but loses no detail; a change of focus leaves the ends alike.
+    """
+    outlines = np.array([_halve(_halve(picture)).ravel() for picture in pictures], np.float32)
+    outlines -= outlines.mean(axis=1, keepdims=True)
+    details = np.array([cv2.Laplacian(picture, cv2.CV_32F).ravel() for picture in pictures])
+    weights = np.zeros(len(pictures))
+    for reach in (reach for reach in (2, 4, 8, 16, DISSOLVE_REACH) if 2 * reach < len(pictures)):
+        outline, detail = _Blend.of(outlines, reach), _Blend.of(details, reach)
+        ends, middle = detail.energies[::2], detail.energies[1]
+        whole = (outline.unlike > 0.25) & (outline.error < 0.4) & (middle < 0.72 * ends.mean(axis=0))
+        # Two shots of one set differ only in part. That is told from motion only if the blend is nearly exact.
+        part = (detail.unlike > 0.15) & (detail.error < 0.17) & (middle < 0.93 * ends.min(axis=0))
+        # A fade has a faint end, and is cut where the picture vanishes.
+        fade = 25 * outline.energies[::2].min(axis=0) < outline.energies[::2].max(axis=0)
+        weights[reach:-reach] += np.where((whole | part) & ~fade, detail.unlike.clip(min=0), 0)
     found = np.flatnonzero(weights)
     runs = np.split(found, np.flatnonzero(np.diff(found) > 4) + 1)
-    return [int(np.ceil(np.average(run, weights=weights[run]))) for run in runs if len(run)]
+    return [math.ceil(np.average(run, weights=weights[run])) for run in runs if len(run)]
