@@ -57,6 +57,7 @@ def test_the_official_files_become_inputs_that_ingest_reads(planner, packed, foo
     captions = read_captions(listing.texts, plan.videos, IngestParams(pad=0, offset=0))
     assert captions.captions.text.tolist()[0] == f"SOMEONE<{ZOE}> sits."
     assert captions.clips[["video", "start", "end"]].to_numpy()[1].tolist() == ["film", 2, 3]
+    assert captions.cast.character.unique().tolist() == ["Max", ZOE, "Ana", "Bo"]
     pins, absent = read_pins(listing.splits, captions.clips)
     assert (pins.split.tolist(), absent) == (["train", "val", "train", "test"], 0)
     faces = [face for decision in log.read() for face in decision.faces]

@@ -12,11 +12,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import mvad_names
-from mvad_names.boxes import FACE
 from mvad_names.release.manifest import checksums
 from mvad_names.release.verify import verify, verify_source
-from mvad_names.review.decisions import mark_face
-from mvad_names.review.log import Log
 
 pytestmark = pytest.mark.slow
 
@@ -71,24 +68,43 @@ def s3(monkeypatch, tmp_path):
         server.stop()
 
 
-def test_a_push_uploads_only_the_release_and_a_clone_gets_the_same_bytes(project, tmp_path):
-    before = mvad_names.load(project.data / "release")
-    video = before.videos.iloc[0]
-    boxes = before.boxes[before.boxes.video == video.video]
-    boxes = boxes[boxes.trajectory == boxes.trajectory.iloc[0]]
-    face = mark_face("Newcomer", video.video, video.sha256, boxes.time, boxes[FACE])
-    Log(project.data / "review").append(REVIEWER, video.movie, faces=[face])
-    (project.data / "demo/movies" / video.movie / "broken.mp4").write_bytes(b"no video")
+@pytest.fixture(scope="module")
+def imported(finished_project, tmp_path_factory):
+    """The demo, run again on its own official files, with one broken video more. Only read it."""
+    project, official = finished_project.copy(tmp_path_factory.mktemp("imported") / "project"), "data/release/official"
+    lists = [word for name in ("train", "val", "test") for word in (f"--{name}", f"{official}/{name}.txt")]
+    captions = ["--captions", f"{official}/captions"]
+    project.run("mvad-names", "import", f"{official}/mvad-names.pkl", *captions, *lists, "--reviewer", REVIEWER)
+    (min((project.data / "demo/movies").iterdir()) / "broken.mp4").write_bytes(b"no video")
+    project.set("split.seed", 7)  # the imported lists, not the seed, must hold the clips
     project.repro()
+    return project
+
+
+def test_the_official_files_imported_again_give_the_same_tracks_labels_and_splits(finished_project, imported):
+    first, second = (mvad_names.load(project.data / "release") for project in (finished_project, imported))
+    before, after = (pickle.loads((each.root / "official/mvad-names.pkl").read_bytes()) for each in (first, second))
+    assert all(movie["videos"] for movie in before.values())
+    assert after == before
+    assert (set(second.boxes.method), set(second.trajectories.origin)) == ({"given"}, {"review"})
+    pd.testing.assert_frame_equal(second.splits, first.splits)
+    assert second.captions.tagged.tolist() == first.captions.tagged.tolist()
+    assert len(second.links) == len(first.links) > 0
+
+
+def test_the_pipelines_releases_are_sound_and_count_a_skipped_file(finished_project, imported):
+    for project, skipped in ((finished_project, 0), (imported, 1)):
+        release = mvad_names.load(project.data / "release")
+        assert [*verify(release), *verify_source(release, project.data / "demo/movies")] == []
+        assert release.manifest.skipped.files == skipped
+
+
+def test_a_push_uploads_only_the_release_and_a_clone_gets_the_same_bytes(imported, tmp_path):
+    project = imported.copy(tmp_path / "project")
     project.run("dvc", "remote", "add", "--default", "store", remote := tmp_path / "remote")
     publish(project)
 
     release = mvad_names.load(project.data / "release")
-    reviewed = release.trajectories[release.trajectories.origin == "review"]
-    assert reviewed[["label", "reviewers"]].to_numpy().tolist() == [["Newcomer", 1]]
-    assert release.manifest.skipped.files == 1
-    assert [*verify(release), *verify_source(release, project.data / "demo/movies")] == []
-
     pushed = contents(remote)
     files = {content for name, content in pushed.items() if name.suffix != ".dir"}
     assert files == set(contents(release.root).values())
@@ -124,21 +140,3 @@ def test_a_rebuild_elsewhere_with_other_workers_gives_the_same_checksums(finishe
     first, second = finished_project.data / "release", again.data / "release"
     assert checksums(second) == checksums(first)
     assert (second / "manifest.json").read_bytes() == (first / "manifest.json").read_bytes()
-
-
-def test_the_official_files_imported_again_give_the_same_tracks_labels_and_splits(project, tmp_path):
-    first = shutil.copytree(project.data / "release", tmp_path / "first")
-    official = first / "official"
-    lists = [word for name in ("train", "val", "test") for word in (f"--{name}", official / f"{name}.txt")]
-    project.run("mvad-names", "import", official / "mvad-names.pkl", "--captions", official / "captions", *lists)
-    project.set("split.seed", 7)  # the imported lists, not the seed, must hold the clips
-    project.repro()
-
-    second = mvad_names.load(project.data / "release")
-    before, after = (pickle.loads((root / "official/mvad-names.pkl").read_bytes()) for root in (first, second.root))
-    assert all(movie["videos"] for movie in before.values())
-    assert after == before
-    assert (set(second.boxes.method), set(second.trajectories.origin)) == ({"given"}, {"review"})
-    pd.testing.assert_frame_equal(second.splits, mvad_names.load(first).splits)
-    assert second.captions.tagged.tolist() == mvad_names.load(first).captions.tagged.tolist()
-    assert list(verify(second)) == []

@@ -20,8 +20,7 @@ def command(old: Path, new: Path, everything: bool, as_json: bool) -> None:
 
     changes = diff(Release(old), Release(new))
     if as_json:
-        lines = (json.dumps(change._asdict(), ensure_ascii=False) for change in changes)
+        for change in changes:
+            click.echo(json.dumps(change._asdict(), ensure_ascii=False))
     else:
-        lines = describe(changes, None if everything else SHOWN)
-    for line in lines:
-        click.echo(line)
+        click.echo("\n".join(describe(changes, None if everything else SHOWN)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from mvad_names.release.reader import Tables, named_tracks
 
@@ -34,4 +35,4 @@ def examples(tables: Tables) -> pd.DataFrame:
 
 def _rows(table: pd.DataFrame, *columns: str) -> Iterator[tuple[Any, ...]]:
     """Tuples of plain values, with None for null."""
-    return zip(*(table[column].to_numpy(object, na_value=None) for column in columns), strict=True)
+    return zip(*(pa.array(table[column]).to_pylist() for column in columns), strict=True)

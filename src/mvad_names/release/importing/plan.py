@@ -1,12 +1,14 @@
 """An import is worked out in full before anything is written, so a refusal leaves the project as it was."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from mvad_names.captions.people.words import split_words
 from mvad_names.errors import UserError
 from mvad_names.files import replacing
 from mvad_names.parallel import Job, ParallelMap
@@ -14,6 +16,10 @@ from mvad_names.release.importing.texts import read_split_lists, read_tagged, sh
 from mvad_names.release.importing.tracks import Track, frame_times, given_boxes, usable
 from mvad_names.review.decisions import Face, mark_face
 from mvad_names.review.log import Log
+from mvad_names.tables.naming import UNKNOWN, WRONG
+
+Official = Mapping[str, Mapping[str, list[Track]]]
+Row = Mapping[Any, Any]
 
 
 @dataclass
@@ -31,34 +37,20 @@ class Plan:
     faults: list[str] = field(default_factory=list)
     """What the caption reader had to say of single files and lines."""
 
-    def add_tracks(
-        self, official: Mapping[str, Mapping[str, list[Track]]], source: Path, parallel_map: ParallelMap
-    ) -> None:
-        jobs, wanted = [], {}
+    def add_tracks(self, official: Official, source: Path, parallel_map: ParallelMap) -> None:
         videos = {str(movie): rows.to_dict("records") for movie, rows in self.videos.groupby("movie")}
-        for movie, by_key in official.items():
-            keyed = _by_key(videos.get(movie, []))
-            for key, tracks in by_key.items():
-                if len(found := keyed.get(key, [])) != 1:
-                    cause = "whose key fits several videos" if found else "whose video is not in the source"
-                    self.left_out[f"tracks {cause}"] += len(tracks)
-                    continue
-                video = found[0]
-                if video["file"] not in wanted:
-                    jobs.append(
-                        Job(movie, video["file"], video["sha256"], (source / video["file"],), video["duration"])
-                    )
-                wanted.setdefault(video["file"], (video, []))[1].extend(tracks)
-
+        wanted = self._match(official, videos)
+        shown = {video["file"]: video for own in videos.values() for video in own if video["file"] in wanted}
+        jobs = [Job(v["movie"], file, v["sha256"], (source / file,), v["duration"]) for file, v in shown.items()]
         kept: dict[str, dict[str, list[Track]]] = defaultdict(dict)
         for job, result in parallel_map(frame_times, jobs):
-            (video, tracks), times = wanted.pop(job.file), result["frames"].time.to_numpy()
-            for track in usable(tracks, len(times), self.left_out):
+            video, times = shown[job.file], result["frames"].time.to_numpy()
+            for track in usable(wanted.pop(job.file), len(times), self.left_out):
                 kept[job.movie].setdefault(video["video"], []).append(track)
                 face = mark_face(track.character, video["video"], video["sha256"], times[track.frames], track.boxes)
                 self.faces[job.movie].append(face)
                 self.counts["tracks"] += 1
-        self.left_out["tracks whose video cannot be decoded"] += sum(len(tracks) for _, tracks in wanted.values())
+        self.left_out["tracks whose video cannot be decoded"] += sum(map(len, wanted.values()))
         if not kept:
             example = next((f"{movie}/*_{key}.avi" for movie, by_key in official.items() for key in by_key), None)
             hint = f"`source` in params.yaml should hold files such as {example}" if example else "it is empty"
@@ -66,6 +58,19 @@ class Plan:
         for movie, found in kept.items():
             every = {video["video"]: found.get(video["video"], []) for video in videos[movie]}
             self.files[f"{movie}/tracks.csv"] = sheet(given_boxes(every))
+
+    def _match(self, official: Official, videos: Mapping[str, Sequence[Row]]) -> dict[str, list[Track]]:
+        """The tracks of each file of the source."""
+        wanted: dict[str, list[Track]] = defaultdict(list)
+        for movie, by_key in official.items():
+            files = _files_by_key(videos.get(movie, []))
+            for key, tracks in by_key.items():
+                if len(found := files.get(key, [])) == 1:
+                    wanted[found[0]] += tracks
+                else:
+                    cause = "whose key fits several videos" if found else "whose video is not in the source"
+                    self.left_out[f"tracks {cause}"] += len(tracks)
+        return wanted
 
     def add_captions(self, path: Path) -> None:
         read = read_tagged(path, self.movies, self.videos)
@@ -75,6 +80,11 @@ class Plan:
         self.left_out["captions whose movie is not in the source"] += len(read.captions) - len(captions)
         for movie, rows in captions.groupby("movie"):
             self.files[f"{movie}/captions.tsv"] = sheet(rows[["clip"]].assign(caption=rows.text), "\t")
+            # Under the source's cast, `SOMEONE<Darcy>` would become Darcy Lewis, and meet no face labelled Darcy.
+            names = {word.tag for text in rows.text for word in split_words(text) if word.tag}
+            names |= {face.label for face in self.faces.get(str(movie), ())} - {UNKNOWN, WRONG}
+            if names:
+                self.files[f"{movie}/cast.csv"] = sheet(pd.DataFrame({"character": sorted(names)}))
         self.clips.update(zip(captions.movie, captions["clip"], strict=True))
 
     def add_splits(self, lists: Mapping[str, Path], clips: pd.DataFrame) -> None:
@@ -104,10 +114,10 @@ class Plan:
                 log.append(reviewer, movie, faces=new)
 
 
-def _by_key(videos: Iterable[dict]) -> dict[str, list[dict]]:
+def _files_by_key(videos: Iterable[Row]) -> dict[str, list[str]]:
     """The videos that each key of a pickle may mean: the one with that id, else those whose id ends with it."""
     exact, ending = {}, defaultdict(list)
     for video in videos:
-        exact[video["video"]] = [video]
-        ending[video["video"].rpartition("_")[2]].append(video)
+        exact[video["video"]] = [video["file"]]
+        ending[video["video"].rpartition("_")[2]].append(video["file"])
     return ending | exact
