@@ -45,12 +45,14 @@ actions:
   every: 2.5  # a trajectory gets one described track for so many seconds; 0.1 describes them all, as in the paper
 
 train:
+  verbs: minilm  # minilm, or the path of GloVe's text or zip file, as in the paper
+  matcher: ridge  # which the default method listens to: ridge, or network; the paper's method has the network
+  # The rest, but for the seed, is the network's.
   loss: proposed  # proposed, siamese, triplet, binary2 or binary4
   margin: 1.0  # of the proposed and the Siamese loss
   triplet_margin: 0.2
-  verbs: minilm  # minilm, or the path of GloVe's text or zip file, as in the paper
   epochs: 20
-  max_steps: 3000  # ends training sooner on a large source
+  max_steps: 2000  # ends training sooner on a large source
   batch: 32
   rate: 0.01
   momentum: 0.9  # Nesterov's
