@@ -1,4 +1,4 @@
-"""Train the matcher of verbs and tracks, then the weights of the joint decision, on the training captions alone."""
+"""Train the matchers of verbs and tracks, then the weights of the joint decision, on the training captions alone."""
 
 import numpy as np
 
@@ -32,14 +32,15 @@ def main(stage: Stage) -> None:
         stage.note(f"The matcher of verbs and tracks was not trained: {cause}. Names rest on the other cues.")
     else:
         examples, wrong = Examples.read(data, tracks, mentions, stage.weights(params)), wrong_tracks(data)
-        matcher = examples.train(training, wrong, params)
-        assert matcher
+        network = examples.train(training, wrong, params.model_copy(update={"matcher": "network"}))
+        matcher = network if params.matcher == "network" else examples.train(training, wrong, params)
+        assert network and matcher
+        network.save(stage.out / "network.safetensors")
         matcher.save(data / MATCHER_FILE)
         write_json(stage.out / "verbs.json", describe_source(stage.weights(params)))
-        fits, losses = examples.fits(matcher, mentions), matcher.losses
-        # These matchers only show how far a matcher can be trusted, so on a large source they are cut short.
-        brief = params.model_copy(update={"max_steps": max(params.max_steps // 3, 1)})
-        fold_fits = [examples.fits(examples.train(training.drop(fold.index), wrong, brief), fold) for fold in folds]
+        fits = examples.fits(matcher, mentions).assign(distance=examples.fits(network, mentions)["distance"])
+        fold_fits = [examples.fits(examples.train(training.drop(fold.index), wrong, params), fold) for fold in folds]
+        losses = network.losses
         del examples
 
     FITS.write(data, fits)

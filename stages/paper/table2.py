@@ -31,7 +31,9 @@ def main(stage: Stage) -> None:
     examples, wrong = Examples.read(data, tracks, mentions, stage.weights(params)), wrong_tracks(data)
     fits = []
     for loss, seed in tqdm(list(product(get_args(Loss), seeds)), "Matchers", disable=None):
-        matcher = examples.train(training, wrong, params.model_copy(update={"loss": loss, "seed": seed}))
+        matcher = examples.train(
+            training, wrong, params.model_copy(update={"matcher": "network", "loss": loss, "seed": seed})
+        )
         fits.append(examples.fits(matcher, hidden).assign(loss=loss, seed=seed))
     cells = table2(trials(data), pd.concat(fits))
 

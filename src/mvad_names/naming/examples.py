@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from mvad_names.naming.labels import link
+from mvad_names.naming.matcher import Matcher, train_matcher
 from mvad_names.naming.movies import MENTION
 from mvad_names.naming.verbs import verb_vectors
 from mvad_names.params.naming import TrainParams
@@ -16,9 +17,6 @@ from mvad_names.tables.actions import ACTIONS, BACKGROUNDS
 from mvad_names.tables.naming import CLIP_TRACKS, FITS, LABELS, WRONG
 from mvad_names.tables.table import matrix
 from mvad_names.tables.tracks import TRACKS
-
-if TYPE_CHECKING:
-    from mvad_names.naming.matcher import Matcher
 
 MATCHER_FILE = "train/matcher.safetensors"
 FEWEST_MENTIONS = 16
@@ -53,17 +51,15 @@ class Examples:
         tracks = tracks.assign(row=wanted.get_indexer(pd.Index(tracks["track"])))
         return cls(tracks, features, verbs, verb_vectors(list(verbs), glove))
 
-    def train(self, mentions: pd.DataFrame, wrong: NDArray[np.float32], params: TrainParams) -> "Matcher | None":
+    def train(self, mentions: pd.DataFrame, wrong: NDArray[np.float32], params: TrainParams) -> Matcher | None:
         """A matcher from these named mentions; None if they hold fewer than two verbs."""
-        from mvad_names.naming.matcher import train_matcher
-
         pairs = training_pairs(mentions, self.tracks).merge(self.tracks[["track", "row"]].drop_duplicates())
         if pairs["verb"].nunique() < 2:
             return None
         verbs, numbers = self.verbs.get_indexer(pd.Index(pairs["verb"])), pairs.groupby(MENTION).ngroup().to_numpy()
         return train_matcher(self.features, verbs, self.vectors, wrong, params, pairs["row"].to_numpy(), numbers)
 
-    def fits(self, matcher: "Matcher | None", mentions: pd.DataFrame) -> pd.DataFrame:
+    def fits(self, matcher: Matcher | None, mentions: pd.DataFrame) -> pd.DataFrame:
         """Rows of `FITS` for the verbs of these mentions."""
         pairs = mentions[["movie", "clip", "verb"]].dropna().drop_duplicates().merge(self.tracks)
         if matcher is None or not len(pairs):

@@ -1,10 +1,16 @@
 """The paper's multi-modal network: a branch for tracks and one for verbs, into one space of 16 dimensions."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
+from typing import Self
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+
+from mvad_names.models.device import device, in_batches
+from mvad_names.naming.scaling import Vectors, standard_scale
 
 TRACK_UNITS, VERB_UNITS = (1024, 256, 64, 16), (256, 64, 16)
 INPUT_SPREAD = 0.5
@@ -21,11 +27,9 @@ class Standardise(nn.Module):
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("scale", torch.ones(width))
 
-    def fit(self, sample: Tensor) -> None:
-        self.mean.copy_(sample.mean(0))
-        spread = sample.std(0)
-        # An input that hardly varied in training must not be blown up when it does.
-        self.scale.copy_(INPUT_SPREAD / spread.clamp(min=max(0.05 * spread.median().item(), 1e-3)))
+    def fit(self, sample: Vectors) -> None:
+        mean, scale = standard_scale(sample)
+        self.mean, self.scale = tensor(mean), tensor(INPUT_SPREAD * scale)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return (inputs - self.mean) * self.scale
@@ -44,6 +48,7 @@ class Network(nn.Module):
             if isinstance(layer, nn.Linear):
                 nn.init.xavier_uniform_(layer.weight, generator=generator)
                 nn.init.zeros_(layer.bias)
+        self.to(device())
 
     def tracks(self, features: Tensor) -> Tensor:
         return self.track_branch(self.track_input(features))
@@ -55,14 +60,42 @@ class Network(nn.Module):
         """Of projections, row by row: the squared distance, or the logit of d."""
         if self.classifier is None:
             return (tracks - verbs).square().sum(-1)
-        return self.classifier(torch.cat([tracks, verbs], -1))[..., 0]
+        return self.classifier(torch.cat(torch.broadcast_tensors(tracks, verbs), -1))[..., 0]
 
-    def distances(self, tracks: Tensor, verbs: Tensor) -> Tensor:
-        """p(t, v) for every pair of projections, (tracks, verbs)."""
-        if self.classifier is None:
-            return torch.cdist(tracks, verbs).square()
-        for_track, for_verb = self.classifier.weight[0].split([TRACK_UNITS[-1], VERB_UNITS[-1]])
-        return F.softplus(-((tracks @ for_track)[:, None] + verbs @ for_verb + self.classifier.bias))
+    def distances(self, tracks: Vectors, verb_vectors: Vectors) -> Vectors:
+        """The paper's p(t, v), (tracks, verbs)."""
+
+        def to_each_verb(features: Tensor) -> Tensor:
+            compared = self.compare(self.tracks(features.float())[:, None], verbs)
+            return compared if self.classifier is None else F.softplus(-compared)
+
+        with one_thread(), torch.inference_mode():
+            verbs = self.verbs(tensor(verb_vectors))
+            return in_batches(to_each_verb, tracks, 128)
+
+    def tensors(self) -> dict[str, Vectors]:
+        return {name: value.cpu().numpy() for name, value in self.state_dict().items()}
+
+    @classmethod
+    def of(cls, tensors: dict[str, Vectors]) -> Self:
+        network = cls(len(tensors["track_input.mean"]), len(tensors["verb_input.mean"]), "classifier.bias" in tensors)
+        network.load_state_dict({name: tensor(value) for name, value in tensors.items()})
+        return network
+
+
+def tensor(values: Vectors) -> Tensor:
+    return torch.tensor(values, dtype=torch.float32, device=device())
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The last digit of a sum depends on how it is shared among threads, and training magnifies that."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def _branch(*widths: int) -> nn.Sequential:

@@ -8,6 +8,7 @@ import pandas as pd
 from mvad_names.naming.examples import MATCHER_FILE, Examples, described
 from mvad_names.naming.fill import name_mentions
 from mvad_names.naming.labels import tracks_in_clips
+from mvad_names.naming.matcher import Matcher
 from mvad_names.naming.movies import in_turn, read_movies
 from mvad_names.naming.presence import presence
 from mvad_names.naming.weights import read_weights
@@ -25,8 +26,6 @@ def name_new_mentions(
     """
     mentions, fits = in_turn(mentions.assign(movie=movie)), FITS.empty()
     if (root / MATCHER_FILE).exists() and mentions["verb"].notna().any():
-        from mvad_names.naming.matcher import Matcher
-
         times = BOXES.read(root, movie, ["trajectory", "frame", "time"])
         tracks = described(root, tracks_in_clips(clips, TRACKS.read(root, movie), times))
         fits = Examples.read(root, tracks, mentions, glove).fits(Matcher.load(root / MATCHER_FILE), mentions)

@@ -20,6 +20,7 @@ class AnnotateParams(Section):
 class TrainParams(Section):
     key = "train"
 
+    matcher: Literal["ridge", "network"]
     loss: Loss
     margin: float = Field(gt=0)
     triplet_margin: float = Field(gt=0)
@@ -31,6 +32,10 @@ class TrainParams(Section):
     momentum: float = Field(gt=0, lt=1)
     decay: float = Field(ge=0)
     seed: int = Field(ge=0, lt=2**32)
+
+    @property
+    def loss_margin(self) -> float:
+        return self.triplet_margin if self.loss == "triplet" else self.margin
 
     def weights_file(self) -> str | None:
         return None if self.verbs == "minilm" else self.verbs

@@ -60,8 +60,8 @@ FITS = Table(
         "verb": Column(TEXT, "A verb of one of the clip's mentions."),
         "trajectory": TRAJECTORY,
         "track": TRACK,
-        "distance": Column(FLOAT, "The paper's p(t, v): low where the track looks like the verb."),
-        "fit": Column(FLOAT, "The log of how much likelier the verb is for this track than for any."),
+        "distance": Column(FLOAT, "The network's p(t, v): low where the track looks like the verb."),
+        "fit": Column(FLOAT, "By `train.matcher`: the log of how much likelier the track makes the verb."),
     },
 )
 WEIGHTS = Table(

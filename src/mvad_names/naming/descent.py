@@ -1,0 +1,52 @@
+"""Training the paper's network by stochastic gradient descent (its section 5)."""
+
+import numpy as np
+import torch
+from tqdm import trange
+
+from mvad_names.errors import UserError
+from mvad_names.naming.losses import BINARY, FOUR_TERMS, Comparisons, loss
+from mvad_names.naming.network import Network, one_thread, tensor
+from mvad_names.naming.sampling import Rows, Sampler
+from mvad_names.naming.scaling import Vectors
+from mvad_names.params.naming import TrainParams
+
+SHORTEST_EPOCH = 10
+"""In steps. A hundred mentions need more than three updates an epoch to be learnt."""
+SCALING_SAMPLE = 2000
+
+
+def train_network(
+    tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_vectors: Vectors, wrong: Vectors, params: TrainParams
+) -> tuple[Network, Vectors]:
+    """The network, and the loss at each step. The examples are as for `train_ridge`."""
+    random = np.random.default_rng(params.seed)
+    sampler = Sampler(verbs, mentions, random)
+    steps = min(params.epochs * max(len(sampler) // params.batch, SHORTEST_EPOCH), params.max_steps)
+    four_terms, losses = params.loss in FOUR_TERMS, np.zeros(steps, np.float32)
+
+    network = Network(tracks.shape[1], verb_vectors.shape[1], params.loss in BINARY, params.seed)
+    sample = sampler.draw(SCALING_SAMPLE).own
+    network.track_input.fit(tracks[rows[sample]])
+    network.verb_input.fit(verb_vectors[verbs[sample]])
+    optimiser = torch.optim.SGD(
+        network.parameters(), params.rate, params.momentum, weight_decay=params.decay, nesterov=True, fused=True
+    )
+    with one_thread():
+        for step in trange(steps, desc=f"Training ({params.loss})", leave=False, disable=None):
+            batch = sampler.draw(params.batch)
+            paired = (batch.same_verb >= 0) & four_terms
+            empty = random.integers(len(wrong), size=params.batch) if four_terms and len(wrong) else rows[:0]
+            parts = tracks[rows[batch.own]], tracks[rows[batch.same_verb[paired]]], wrong[empty]
+            inputs = tensor(np.concatenate([part for part in parts if len(part)]))
+            own, same, nobody = network.tracks(inputs).split([len(part) for part in parts])
+            verb, other = network.verbs(tensor(verb_vectors[verbs[np.stack([batch.own, batch.other_verb])]]))
+            pairs = (own, verb), (own, other), (same, verb[torch.from_numpy(paired)]), (nobody, verb[: len(nobody)])
+            value = loss(params.loss, Comparisons(*(network.compare(*pair) for pair in pairs)), params.loss_margin)
+            optimiser.zero_grad()
+            value.backward()
+            optimiser.step()
+            losses[step] = value.item()
+            if not np.isfinite(losses[step]):
+                raise UserError(f"Training diverged at step {step + 1}. Set `train.rate` lower than {params.rate}.")
+    return network, losses

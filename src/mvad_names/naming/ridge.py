@@ -1,0 +1,76 @@
+"""The default matcher: ridge regression from a track's features to its verb's vector.
+
+It needs far fewer examples than the paper's network, and its one setting is found by leave-one-out.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from mvad_names.naming.sampling import Rows
+from mvad_names.naming.scaling import Vectors, standard_scale
+
+PENALTIES = (0.3, 1, 3, 10, 30)
+"""For each feature. The best is the ratio of noise to signal, so a sample of the mentions will do to find it."""
+SAMPLE = 1500
+VERB_WIDTH = 128
+WHITENING = 0.3
+"""At 0 all verbs would be equally far apart. More keeps "stroll" nearer to "walk", so a rare verb shares examples."""
+
+
+@dataclass(frozen=True)
+class Ridge:
+    track_weights: Vectors
+    track_offset: Vectors
+    verb_mean: Vectors
+    verb_weights: Vectors
+
+    def distances(self, tracks: Vectors, verb_vectors: Vectors) -> Vectors:
+        """(tracks, verbs): the squared distance from the verb that a track suggests."""
+        with threadpool_limits(1):
+            verbs = _project(verb_vectors, self.verb_mean, self.verb_weights)
+            suggested = tracks @ self.track_weights + self.track_offset
+            return np.square(suggested).sum(axis=1, keepdims=True) - 2 * suggested @ verbs.T + 1
+
+    def tensors(self) -> dict[str, Vectors]:
+        return vars(self)
+
+    @classmethod
+    def of(cls, tensors: dict[str, Vectors]) -> Self:
+        return cls(**tensors)
+
+
+def train_ridge(tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_vectors: Vectors) -> Ridge:
+    """Each example is a row of `tracks`, a row of `verb_vectors` and the number of its mention."""
+    from sklearn import linear_model
+
+    _, first, mention, tracks_of = np.unique(mentions, return_index=True, return_inverse=True, return_counts=True)
+    sample = first[:: len(first) // SAMPLE + 1]
+    with threadpool_limits(1):  # the last digits depend on how sums are shared among threads
+        verb_mean, verb_weights = _whiten(verb_vectors[np.unique(verbs)])
+        targets = _project(verb_vectors, verb_mean, verb_weights)[verbs]
+        inputs = tracks[rows].astype(np.float32, copy=False)
+        mean, scale = standard_scale(inputs[sample])
+        inputs -= mean
+        inputs *= scale
+        penalties = np.multiply(PENALTIES, inputs.shape[1])
+        penalty = linear_model.RidgeCV(penalties).fit(inputs[sample], targets[sample]).alpha_
+        model = linear_model.Ridge(penalty, solver="cholesky", copy_X=False)
+        model.fit(inputs, targets, sample_weight=(1 / tracks_of[mention]).astype(np.float32))
+        weights = model.coef_.reshape(-1, len(scale)).T * scale[:, None]
+        parts = weights, model.intercept_ - mean @ weights, verb_mean, verb_weights
+    return Ridge(*(np.ascontiguousarray(part, np.float32) for part in parts))
+
+
+def _whiten(vectors: Vectors) -> tuple[Vectors, Vectors]:
+    mean = vectors.mean(axis=0)
+    _, sizes, axes = np.linalg.svd(vectors - mean, full_matrices=False)
+    variances = sizes[:VERB_WIDTH] ** 2 + 1e-9
+    return mean, axes[:VERB_WIDTH].T / np.sqrt(variances + WHITENING * np.average(variances, weights=variances))
+
+
+def _project(vectors: Vectors, mean: Vectors, weights: Vectors) -> Vectors:
+    points = (vectors - mean) @ weights
+    return (points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-6)).astype(np.float32)
