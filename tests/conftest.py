@@ -93,15 +93,22 @@ def new_project(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def finished_project(new_project):
-    """A small demo, run to the end and committed. It is shared, so only read it."""
+def finished_project(new_project, tmp_path_factory):
+    """A small demo, run to the end and committed. It is shared, so only read it.
+
+    MVAD_NAMES_TEST_PROJECT may name one from an earlier test run, so that only its stale stages run.
+    """
     from mvad_names.demo.draw import draw_demo
 
-    project = new_project()
-    draw_demo(project.data / "demo", seed=0, movies=2, clips=14)
+    if kept := os.environ.get("MVAD_NAMES_TEST_PROJECT"):
+        project = Project(Path(kept)).copy(tmp_path_factory.mktemp("kept") / "project")
+        project.run("mvad-names", "upgrade")
+    else:
+        project = new_project()
+        draw_demo(project.data / "demo", seed=0, movies=2, clips=14)
     project.repro()
     project.run("git", "add", "--all")
-    project.run("git", "commit", "--message", "Run the pipeline")
+    project.run("git", "commit", "--allow-empty", "--message", "Run the pipeline")
     return project
 
 

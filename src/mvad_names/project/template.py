@@ -18,6 +18,7 @@ from mvad_names.project.layout import Project
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
 """In a wheel, a copy of the checkout's files; in a checkout, the checkout."""
 PIN = "mvad-names.json"
+DVC_SETTINGS = (".dvc/config", ".dvc/.gitignore")
 CODE = ("dvc.yaml", "stages/**/*.py", "pipelines/*/dvc.yaml")
 PARAMS = ("params.yaml", "pipelines/*/params.yaml")
 
@@ -32,13 +33,14 @@ def create(root: Path, source: Path | None) -> None:
     if taken := [name for name in ("dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc") if (root / name).exists()]:
         raise UserError(f"{root} holds {taken[0]} already. Choose another folder, or run `mvad-names upgrade` there.")
     (root / ".dvc").mkdir(parents=True)
-    shutil.copyfile(TEMPLATE / ".dvc/config", root / ".dvc/config")
+    for name in DVC_SETTINGS:
+        shutil.copyfile(TEMPLATE / name, root / name)
     refresh(root)
     if source:
         inside = source.is_relative_to(root)
         set_param(root / "params.yaml", "source", (source.relative_to(root) if inside else source).as_posix())
         keep_source_out_of_git(Project(root))
-    _commit(root, [".dvc/config", ".gitignore", PIN, *_shipped(CODE + PARAMS)])
+    _commit(root, [*DVC_SETTINGS, ".gitignore", PIN, *_shipped(CODE + PARAMS)])
 
 
 def refresh(root: Path) -> list[str]:
