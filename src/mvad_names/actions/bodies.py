@@ -41,7 +41,9 @@ def choose_tracks(tracks: pd.DataFrame, fps: "pd.Series[float]", every: float) -
     tracks = tracks.sort_values("first_frame", kind="stable")
     starts = tracks.groupby("trajectory")["first_frame"]
     rank, count = starts.cumcount(), starts.transform("size")
-    seconds = (starts.transform("max") - starts.transform("min") + TRACK_FRAMES) / tracks["video"].map(fps)
+    seconds = (starts.transform("max") - starts.transform("min") + TRACK_FRAMES) / tracks["video"].map(fps).astype(
+        float
+    )
     wanted = np.ceil(seconds / every).clip(upper=count)
     # A track is taken if it holds the middle of one of `wanted` equal parts of the trajectory.
     return tracks[np.ceil((rank + 1) * wanted / count - 0.5) > np.ceil(rank * wanted / count - 0.5)]

@@ -11,6 +11,7 @@ GRID = 6  # cells a side
 DIRECTIONS, BOUNDARY_DIRECTIONS = 8, 4
 WIDTH = GRID * GRID * 4 * DIRECTIONS  # of what `summarise` gives
 
+_STILL = 0.01  # box sides a second; slower flow is mostly noise
 _CELL = np.arange(SIZE) * GRID // SIZE
 _CELLS = (_CELL[:, None] * GRID + _CELL).ravel()
 
@@ -33,10 +34,10 @@ def histograms(before: NDArray[np.uint8], after: NDArray[np.uint8], seconds: flo
 def summarise(track: NDArray[np.float32], context: NDArray[np.float32]) -> NDArray[np.float32]:
     """One vector from the `histograms` of a track and of the seconds around it, each (steps, cells, 16).
 
-    The maxima keep a brief gesture that the mean would dilute, and the root keeps fast motion from drowning slow.
+    The maxima keep a brief gesture that the mean would dilute, and the logarithm keeps fast motion from drowning slow.
     """
     flows = [steps[..., :DIRECTIONS].mean(axis=0) for steps in (track, context)]
-    return np.sqrt(np.concatenate([*flows, context.max(axis=0)], axis=None))
+    return np.log1p(np.concatenate([*flows, context.max(axis=0)], axis=None) / np.float32(_STILL))
 
 
 def activity(track: NDArray[np.float32]) -> NDArray[np.float32]:
