@@ -53,6 +53,7 @@ train:
   triplet_margin: 0.2
   epochs: 20
   max_steps: 2000  # ends training sooner on a large source
+  warm_up: 0.5  # over this share of the steps, the terms that attract grow to full weight; the paper has 0
   batch: 32
   rate: 0.01
   momentum: 0.9  # Nesterov's
