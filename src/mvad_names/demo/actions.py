@@ -107,7 +107,7 @@ ACTIONS = (
     Action(
         "strum", _strum, ("strums/strum a guitar", "strums/strum {their} guitar", "plays/play the guitar"), "guitar"
     ),
-    Action("beat", _beat, ("beats/beat a drum", "beats/beat {their} drum", "beats/beat time on a drum"), "drum"),
+    Action("beat", _beat, ("beats/beat a drum", "beats/beat {their} drum", "bangs/bang a drum"), "drum"),
     Action("lift", _lift, ("lifts/lift a box", "lifts/lift a heavy box", "raises/raise {their} box"), "box"),
     Action("twirl", _twirl, ("twirls/twirl an umbrella", "twirls/twirl {their} umbrella"), "umbrella"),
 )

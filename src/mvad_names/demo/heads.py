@@ -1,9 +1,13 @@
 """Faces. The unit is one face height, from forehead to chin, and the origin is the face's centre.
 
-Flat cartoon faces escape MTCNN. It is the soft shading of the eye sockets, nose and chin that it answers to.
+Flat cartoon faces escape MTCNN. It is surer for each of: shaded eye sockets and nose, light from one side, soft edges,
+and eyes set high and wide.
 """
 
 from functools import lru_cache
+
+import cv2
+import numpy as np
 
 from mvad_names.demo.hair import draw_back_hair, draw_facial_hair, draw_front_hair
 from mvad_names.demo.pen import INK, WHITE, Colour, Pen, Picture, mix, rgb
@@ -11,9 +15,10 @@ from mvad_names.demo.people import Person
 
 HEAD_BOX = (-0.8, -1.05, 0.8, 1.15)
 HEAD_PIXELS = 160  # a face height
+SOFTNESS = 1.5  # pixels of the sprite
 FACE_BOX = (-0.39, -0.5, 0.39, 0.5)
-EYE_LEVEL, MOUTH_LEVEL = -0.1, 0.265
-TURN = 0.03  # how far the features move in a face that is turned aside
+EYE_LEVEL, MOUTH_LEVEL = -0.1, 0.25
+TURN = 0.055  # how far the features move in a face that is turned aside
 
 
 def shade(skin: Colour) -> Colour:
@@ -24,16 +29,18 @@ def shade(skin: Colour) -> Colour:
 def head(person: Person, turn: int, smiling: bool) -> Picture:
     """A sprite of `HEAD_BOX`, with neck and hair. `turn` is -1, 0 or 1: to the picture's left, ahead, or right."""
     pen = Pen.blank(HEAD_BOX, HEAD_PIXELS)
-    features = pen.at((turn * TURN, 0))
+    features = pen.at((turn * TURN, -0.035), scale=1.06)
     draw_back_hair(pen, person)
     _draw_skin(pen, person)
-    _draw_relief(features, person)
+    _draw_relief(features.at((turn * TURN / 3, 0)), person)
     draw_facial_hair(pen, features, person)
     _draw_mouth(features, person, smiling)
     for side, gaze in zip(features.sides(), (turn, -turn), strict=True):
         _draw_eye(side.at((person.eye_spacing, EYE_LEVEL)), person, gaze)
     draw_front_hair(pen, person)
-    return pen.picture
+    with pen.airbrush(rgb("2a1620"), 0.42, 0.11) as brush:  # light from the left
+        brush.rectangle(WHITE, 0.2, -1.05, 0.8, 1.15)
+    return np.asarray(cv2.GaussianBlur(pen.picture, (0, 0), SOFTNESS), np.uint8)
 
 
 def _draw_skin(pen: Pen, person: Person) -> None:
@@ -55,17 +62,23 @@ def _draw_skin(pen: Pen, person: Person) -> None:
 
 def _draw_relief(pen: Pen, person: Person) -> None:
     dark, width, tip = shade(person.skin), person.nose_width, person.nose_tip
-    with pen.airbrush(dark, 0.55, 0.03) as brush:
+    with pen.airbrush(dark, 0.62, 0.03) as brush:
         for side in brush.sides():
-            side.ellipse(WHITE, (person.eye_spacing - 0.01, EYE_LEVEL - 0.02), 0.11, 0.06)
+            side.ellipse(WHITE, (person.eye_spacing - 0.01, EYE_LEVEL - 0.02), 0.12, 0.08)
             side.line(WHITE, [(0.06, EYE_LEVEL), (width, tip - 0.02)], 0.015)
-        brush.ellipse(WHITE, (0, tip + 0.03), width, 0.028)
+            side.curve(WHITE, [(width + 0.02, tip), (0.19, 0.19), (0.21, 0.27)], 0.016)
+        brush.ellipse(WHITE, (0, tip + 0.025), width + 0.02, 0.032)
         brush.ellipse(WHITE, (0, MOUTH_LEVEL + 0.1), 0.07, 0.015)
     with pen.airbrush(rgb("e2555a"), 0.24 if person.pronoun == "she" else 0.12, 0.045) as brush:
         for side in brush.sides():
             side.ellipse(WHITE, (0.235, 0.1), 0.08, 0.06)
-    with pen.airbrush(WHITE, 0.3, 0.025) as brush:
-        brush.line(WHITE, [(0, EYE_LEVEL), (0, tip - 0.03)], 0.035)
+    glow = mix(person.skin, WHITE, 0.6)
+    with pen.airbrush(glow, 0.45, 0.04) as brush:
+        brush.ellipse(WHITE, (0, -0.32), 0.2, 0.055)
+        for side in brush.sides():
+            side.ellipse(WHITE, (0.21, 0.035), 0.08, 0.035)
+    with pen.airbrush(glow, 0.7, 0.022) as brush:
+        brush.line(WHITE, [(0, EYE_LEVEL + 0.04), (0, tip - 0.03)], 0.035)
         brush.ellipse(WHITE, (0, tip - 0.03), 0.035)
     with pen.airbrush(dark, 0.85, 0.007) as brush:
         for side in brush.sides():

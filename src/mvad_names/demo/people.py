@@ -17,7 +17,7 @@ NAMES = {
 }
 HAIRSTYLES = {"she": ["long", "bob", "bun", "curls", "plaits"], "he": ["parted", "cropped", "quiff", "bald", "afro"]}
 FACIAL_HAIR = ["beard", "moustache", "none"]
-SKINS = palette("fbdcc6 f2c6a2 e5ae84 cf9466 b0764c 8f5a3a")
+SKINS = palette("f5d0b5 e8b892 d9a076 c58a5c aa7048 8c5838")
 HAIR_COLOURS = palette("1f1a1e 4a2c1c b5481f e0b458 c9c9cf 7a4a26")
 EYE_COLOURS = palette("3d2616 2f5f86 3f6b3c 5e3b1c 24201f 56707a")
 CLOTHES = palette("e4572e 2a9d8f f2b632 5b5fc7 d1477a 3d8bd4 6aa84f 8e5bb5")
@@ -69,11 +69,11 @@ def cast_people(rng: np.random.Generator, movie: int, seed: int) -> list[Person]
         "hair_colour": shuffled(rng, HAIR_COLOURS),
         "eye_colour": shuffled(rng, EYE_COLOURS),
         "shirt": shuffled(rng, CLOTHES),
-        "cheek": spread(0.355, 0.42),
-        "jaw": spread(0.22, 0.36),
-        "eye_spacing": spread(0.15, 0.19),
-        "eye_opening": spread(0.036, 0.058),
-        "brow_weight": spread(0.02, 0.046),
+        "cheek": spread(0.38, 0.435),
+        "jaw": spread(0.26, 0.37),
+        "eye_spacing": spread(0.165, 0.195),
+        "eye_opening": spread(0.033, 0.048),
+        "brow_weight": spread(0.028, 0.05),
         "brow_slant": spread(-0.025, 0.03),
         "nose_width": spread(0.055, 0.1),
         "nose_tip": spread(0.07, 0.13),

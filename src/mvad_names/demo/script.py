@@ -91,7 +91,7 @@ def _stage(rng: Generator, group: Sequence[Person], actions: Sequence[Action]) -
                 x=round(x),
                 y=round(172 - 0.66 * size + rng.uniform(-6, 6)),
                 size=size,
-                turn=int(rng.integers(-1, 2)),
+                turn=pick(rng, (-1, 1)),
                 smiling=bool(rng.random() < 0.5),
                 left_handed=bool(rng.random() < 0.5),
                 phase=int(rng.integers(LOOP_FRAMES)),
