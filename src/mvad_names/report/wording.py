@@ -1,0 +1,36 @@
+"""A caption as it reads once its SOMEONEs are filled in, cut at the names so that they can be marked."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+MENTION_KEY = ["clip", "caption", "start"]
+
+
+class Piece(NamedTuple):
+    """A stretch of a caption. A guess has a `confidence`; its `text` stays SOMEONE if that is too low."""
+
+    text: str
+    character: str | None = None
+    confidence: float | None = None
+    trajectory: str | None = None
+
+
+def with_guesses(mentions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """One movie's `mentions`, with each bare SOMEONE's `character`, `confidence`, `trajectory` and `written`."""
+    guesses = names[[*MENTION_KEY, "character", "confidence", "trajectory", "written"]].dropna(subset="character")
+    rows = mentions.merge(guesses.rename(columns={"character": "guess"}), on=MENTION_KEY, how="left")
+    return rows.assign(character=rows["character"].fillna(rows["guess"]), written=rows["written"].eq(True))
+
+
+def cut_at_names(text: str, mentions: pd.DataFrame) -> list[Piece]:
+    """`mentions` are the caption's own rows of `with_guesses`."""
+    pieces, position = [], 0
+    rows = mentions.sort_values("start").astype(object)
+    for row in rows.where(rows.notna(), None).to_dict("records"):
+        words = text[row["start"] : row["end"]]
+        shown = row["character"] if row["written"] or words.startswith("SOMEONE<") else words
+        pieces.append(Piece(text[position : row["start"]]))
+        pieces.append(Piece(shown or words, row["character"], row["confidence"], row["trajectory"]))
+        position = row["end"]
+    return [piece for piece in [*pieces, Piece(text[position:])] if piece.text]
