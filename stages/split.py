@@ -29,6 +29,10 @@ def main(stage: Stage) -> None:
     empty = [name for name, share in zip(SPLITS, params.shares, strict=True) if share and not sizes[name]]
     if empty:
         stage.note(f"No clip is in {' or '.join(empty)}: too few separate, unpinned clips mention someone.")
+    if chained := [movie for movie, result in results.items() if result["summary"]["chained"].item()]:
+        stage.note(
+            f"Most clips of {', '.join(chained)} overlap in one chain, which stays in one split. Lower ingest.pad."
+        )
     if cut := sum(result["summary"]["cut"].item() for result in results.values()):
         stage.note(f"split.csv puts clips that overlap in time in different splits, in {cut} places.")
     if unproved := [movie for movie, result in results.items() if not result["summary"]["exact"].item()]:

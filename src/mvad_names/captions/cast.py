@@ -4,6 +4,7 @@ import re
 import unicodedata
 from pathlib import Path
 
+from mvad_names.captions.formats.markup import plain
 from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile
 
@@ -19,7 +20,8 @@ _TITLE_ROW = re.compile(r"^#|^sep=|\b(?:cast|characters|exported)\b", re.IGNOREC
 
 def character_name(entry: str) -> str:
     """The name less notes such as `(voice)`, in NFC, fit to stand in `SOMEONE<Name>` and never spelt like a label."""
-    name = " ".join(unicodedata.normalize("NFC", re.sub("[<>\u200b\ufeff]", " ", _NOTE.sub(" ", entry))).split())
+    bare = re.sub("[<>]", " ", _NOTE.sub(" ", plain(entry, "lines"))).replace("\u2019", "'")
+    name = " ".join(unicodedata.normalize("NFC", bare).split())
     return name.capitalize() if name in ("unknown", "wrong") else name
 
 
@@ -33,7 +35,7 @@ def read_cast(path: Path) -> list[tuple[str, str | None]]:
         others = re.split(r"[;,|/\t\r\n]", _NOTE.sub(" ", aliases))
         if max(map(len, [entry, *others])) > MAX_NAME_LENGTH:
             raise UnusableFile(f"line {line}: a name is over the limit of {MAX_NAME_LENGTH} characters")
-        if (character := character_name(entry)) and (pairs or not _TITLE_ROW.search(entry)):
+        if re.search(r"\w", character := character_name(entry)) and (pairs or not _TITLE_ROW.search(entry)):
             pairs |= dict.fromkeys((character, character_name(alias) or None) for alias in ["", *others])
     if not pairs:
         raise UnusableFile("lists no character")

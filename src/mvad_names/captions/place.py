@@ -10,8 +10,8 @@ import pandas as pd
 from mvad_names.captions.files import CaptionFile
 from mvad_names.captions.formats.entry import Entry
 from mvad_names.captions.ids import clip_id, cue_id, fold, movie_in, window_in
-from mvad_names.errors import UnusableFile
 from mvad_names.params.captions import IngestParams
+from mvad_names.video.extensions import EXTENSIONS
 
 _DESCRIBES = {"ad", "dvs", "description", "descriptions", "described", "audiodescription"}
 _ENGLISH = {"en", "eng", "english"}
@@ -38,18 +38,19 @@ class Film(NamedTuple):
 
 
 class Footage:
-    """The usable videos, by their folded ids, and the movie folders."""
+    """The usable videos and the movie folders. `movies_with` and `folders` go by folded names."""
 
     def __init__(self, videos: pd.DataFrame, folders: set[str]) -> None:
         self.of_movie: dict[str, dict[str, Film]] = {}
+        self._folded: dict[tuple[str, str], Film] = {}
         self.movies_with: dict[str, list[str]] = defaultdict(list)
         for movie, video, duration in zip(*(videos[c].tolist() for c in ("movie", "video", "duration")), strict=True):
-            self.of_movie.setdefault(movie, {})[fold(video)] = Film(video, duration)
+            self.of_movie.setdefault(movie, {})[video] = self._folded[movie, fold(video)] = Film(video, duration)
             self.movies_with[fold(video)].append(movie)
         self.folders = {fold(folder): folder for folder in sorted(folders | set(self.of_movie))}
 
     def film(self, movie: str, video: str) -> Film | None:
-        return self.of_movie.get(movie, {}).get(fold(video))
+        return self.of_movie.get(movie, {}).get(video) or self._folded.get((movie, fold(video)))
 
     def only_film(self, movie: str) -> Film | None:
         films = self.of_movie.get(movie, {})
@@ -57,14 +58,15 @@ class Footage:
 
 
 def place(file: CaptionFile, footage: Footage, params: IngestParams) -> Iterator[tuple[Entry, Clip, str | None]]:
-    """Each caption of the file with its clip and, where a video is wanting, the cause. Raises `UnusableFile`."""
+    """Each caption of the file with its clip and, where a video is wanting, the cause."""
     entries = file.parsed.entries
     folder = None if _covers_many(file, footage) else file.source.movie
     movie_of_cues, film_of_cues = subtitled_film(file, footage) if is_subtitles(file) else ("", "")
     for entry in entries:
-        movie = movie_of_cues or folder or _movie_of(entry.label, footage) or file.source.movie
+        movie = movie_of_cues or folder or _movie_of(entry, footage) or file.source.movie
         if not movie:
-            raise UnusableFile(f"cannot tell the movie of `{entry.label}`; move the file into that movie's folder")
+            file.parsed.fault(entry.line, f"cannot tell the movie of `{entry.label}`; add a column `movie`")
+            continue
         name, window, is_cue = entry.label or film_of_cues, entry.window, entry.is_cue
         film = footage.film(movie, name)
         if not film and window_in(name) and (film := footage.film(movie, name.rpartition("_")[0])):
@@ -101,7 +103,11 @@ def subtitled_film(file: CaptionFile, footage: Footage) -> tuple[str, str]:
         named = footage.folders.get(fold(bare))
         movie = named or movie or (owners[0] if len(owners) == 1 else bare)
     movie = movie or bare
-    film = next(filter(None, (footage.film(movie, name) for name in names)), footage.only_film(movie))
+    film = next(filter(None, (footage.film(movie, name) for name in names)), None)
+    # A file named for a broken video must not fall to the one that is left.
+    if not film and (only := footage.only_film(movie)):
+        beside = {clip_id(path.name) for path in file.source.path.parent.iterdir() if path.suffix.lower() in EXTENSIONS}
+        film = only if beside.isdisjoint(names) else None
     return movie, film.video if film else bare
 
 
@@ -134,6 +140,8 @@ def _covers_many(file: CaptionFile, footage: Footage) -> bool:
         return True
     if file.source.given or folder in footage.of_movie:
         return False
+    if len({entry.movie for entry in file.parsed.entries}) > 1:
+        return True
     labels = [entry.label for entry in file.parsed.entries]
     movies = {movie_in(label) for label in labels}
     if None in movies:
@@ -142,7 +150,10 @@ def _covers_many(file: CaptionFile, footage: Footage) -> bool:
     return len(movies) > 1 or elsewhere or file.source.path.stem in movies
 
 
-def _movie_of(clip: str, footage: Footage) -> str | None:
+def _movie_of(entry: Entry, footage: Footage) -> str | None:
+    clip = entry.label
+    if entry.movie:
+        return footage.folders.get(fold(entry.movie), entry.movie)
     owners = footage.movies_with.get(fold(clip), [])
     if len(owners) == 1:
         return owners[0]

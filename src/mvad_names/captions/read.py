@@ -130,11 +130,10 @@ def _place_files(
         source = caption_file.source
         if source.path in left_out:
             report.add(source, left_out[source.path])
-            continue
-        try:
-            placed.append((caption_file, list(place(caption_file, footage, params))))
-        except UnusableFile as error:
-            report.refuse(source, str(error))
+        elif rows := list(place(caption_file, footage, params)):
+            placed.append((caption_file, rows))
+        else:
+            report.refuse(source, caption_file.parsed.faults[-1])
 
     replaced = {clip.movie for file, rows in placed if file.source.given for _, clip, _ in rows}
     kept = []

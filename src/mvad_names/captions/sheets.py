@@ -17,24 +17,26 @@ Headings = Mapping[str, Sequence[str]]  # a column's name -> the headings that m
 
 
 class Sheet(NamedTuple):
-    """`columns` is empty where the file has no header. `rows` are those below the header."""
+    """`columns` is empty where the file has no header. `rows` are those below the header, `title` those above."""
 
     delimiter: str
     columns: dict[str, int]
     width: int
     rows: list[Row]
+    title: Sequence[Row] = ()
 
 
 def parse_sheet(text: str, headings: Headings, required: Sequence[str]) -> Sheet:
     """The header is the first row that names every required column; what stands above it is a title."""
     delimiters = likely_delimiters(text)
     for delimiter in delimiters:
-        for index, header in enumerate(islice(split_rows(text, delimiter), HEADER_WITHIN_ROWS)):
+        remaining, title = split_rows(text, delimiter), list[Row]()
+        for header in islice(remaining, HEADER_WITHIN_ROWS):
             columns = _columns(header, headings)
             if columns.keys() >= set(required):
-                below = islice(split_rows(text, delimiter), index + 1, None)
-                rows = [row for row in below if row.cells != header.cells]  # joined files repeat their header
-                return Sheet(delimiter, columns, len(header.cells), rows)
+                rows = [row for row in remaining if row.cells != header.cells]  # joined files repeat their header
+                return Sheet(delimiter, columns, len(header.cells), rows, title)
+            title.append(header)
     rows = list(split_rows(text, delimiters[0]))
     margin = min((next(i for i, cell in enumerate(row.cells) if value(cell)) for row in rows), default=0)
     if margin:

@@ -37,7 +37,11 @@ def clips_to_split(mentions: pd.DataFrame, clips: pd.DataFrame, pins: pd.DataFra
 
 
 def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> dict[str, pd.DataFrame]:
-    """`split` has clip and split. `summary` tells whether the optimum was proved, and how many overlaps pins cut."""
+    """`split` has clip and split. `summary` has one row.
+
+    It tells whether the optimum was proved, how many overlaps the pins cut, and whether one chain of overlaps is more
+    than train can take.
+    """
     scenes = overlapping(clips)
     units = [unit for scene in scenes for unit in _by_pin(scene)]
     # Ordered by a hash of their own ids, units and characters owe nothing to the order or the spelling of the input.
@@ -66,9 +70,10 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
         for unit, side in zip(group, np.repeat(range(len(SPLITS)), count), strict=True)
         for clip in unit
     ]
+    chained = max(map(len, scenes)) > max(shares[0] * len(clips), len(SPLITS))
     return {
         "split": pd.DataFrame(sorted(rows), columns=["clip", "split"]),
-        "summary": pd.DataFrame({"exact": [exact], "cut": [len(units) - len(scenes)]}),
+        "summary": pd.DataFrame({"exact": [exact], "cut": [len(units) - len(scenes)], "chained": [chained]}),
     }
 
 

@@ -16,6 +16,7 @@ class Entry(NamedTuple):
     text: str
     span: tuple[int, int]  # of the caption in the file's text
     line: int
+    movie: str  # where a column gives it
 
 
 @dataclass
@@ -27,7 +28,9 @@ class Parsed:
     entries: list[Entry] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
 
-    def add(self, line: int, label: str, span: tuple[int, int], window: Window | None, is_cue: bool = False) -> None:
+    def add(
+        self, line: int, label: str, span: tuple[int, int], window: Window | None, is_cue: bool = False, movie: str = ""
+    ) -> None:
         """Take the caption at `span`. An empty one describes nothing and is passed over."""
         if (length := span[1] - span[0]) > MAX_CAPTION_CHARACTERS:
             self.fault(line, f"a caption of {length} characters is over the limit of {MAX_CAPTION_CHARACTERS}")
@@ -35,7 +38,7 @@ class Parsed:
             if is_cue and window and window[1] <= window[0]:
                 self.fault(line, "the cue does not end after it starts")
             else:
-                self.entries.append(Entry(label, window, is_cue, text, span, line))
+                self.entries.append(Entry(label, window, is_cue, text, span, line, movie))
 
     def fault(self, line: int, cause: str) -> None:
         self.faults.append(f"line {line}: {cause}")

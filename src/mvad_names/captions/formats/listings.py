@@ -12,12 +12,16 @@ from mvad_names.captions.sheets import Sheet, cell_at, parse_sheet
 from mvad_names.errors import UnusableFile
 
 HEADINGS = {
-    "clip": ["clip", "clip id", "clip name", "video", "video id", "video name", "file", "file name", "path", "id"],
+    "movie": ["movie", "movie name", "film"],
+    "clip": ["clip", "clip id", "clip name"],
+    "video": ["video", "video id", "video name", "video file", "file", "file name", "path"],
+    "id": ["id"],
     "text": ["caption", "sentence", "description", "audio description", "text", "captions", "caption text"],
-    "start": ["start", "start time", "begin", "in"],
-    "end": ["end", "end time", "stop", "out"],
+    "start": ["start", "start time", "begin", "in", "time in"],
+    "end": ["end", "end time", "stop", "out", "time out"],
 }
 LSMDC_WIDTH = 6
+SAMPLE_ROWS = 1000
 
 
 def parse_listing(content: str, videos: Container[str], named_captions: bool) -> Parsed:
@@ -26,89 +30,93 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
     Prose has commas too, so a file with neither that name nor a header has to list recognisable clips.
     """
     sheet = parse_sheet(content, HEADINGS, ["text"])
+    if len(sheet.columns) == 1 and any(len(row.cells) > 1 for row in sheet.title):  # a caption that reads "Text."
+        sheet = parse_sheet(content, {}, ["text"])
+    columns = sheet.columns
+    timed = columns.keys() >= {"start", "end"}
+    # Times beside a video are a window over it. Beside a clip alone, they are its place in the film.
+    label = next((name for name in (("video", "clip") if timed else ("clip", "video", "id")) if name in columns), None)
+    if not timed and not label:
+        sheet, label = _guess_columns(sheet, videos, named_captions), "clip"
+
     parsed = Parsed(content, sheet.delimiter)
-    timed = sheet.columns.keys() >= {"start", "end"}
-    if not timed and "clip" not in sheet.columns:
-        sheet = _guess_columns(sheet, videos, named_captions)
     for row in sheet.rows:
-        _add_row(parsed, sheet, row, timed)
+        if not (span := _caption_span(parsed, sheet, row)):
+            continue
+        clip = clip_id(cell_at(sheet, row, sheet.columns.get(label or "")))
+        movie = cell_at(sheet, row, columns.get("movie"))
+        start, end = (seconds(cell_at(sheet, row, sheet.columns.get(side))) for side in ("start", "end"))
+        window = None if start is None or end is None else (start, end)
+        is_cue = timed and label != "clip" and not movie_in(clip)
+        if is_cue and not window:
+            parsed.fault(row.line, "cannot read the start and end; write them as 00:01:02.500 or in seconds")
+        elif label and not clip:
+            parsed.fault(row.line, "the caption names no clip")
+        else:
+            parsed.add(row.line, clip, span, window or window_in(clip), is_cue, movie)
     return parsed
 
 
 def parse_corpus(content: str, listing: str) -> Parsed:
     """M-VAD's `TrainCorpus.txt`, whose lines describe the clips on the same lines of `TrainList.txt`."""
     parsed = Parsed(content, "lines")
-    clips = re.split(LINE_BREAK, listing.rstrip())
-    sentences = list(LINE.finditer(content))
+    clips, sentences = re.split(LINE_BREAK, listing.rstrip()), list(LINE.finditer(content))
     count = len(re.split(LINE_BREAK, content.rstrip()))
-    if not count <= len(clips) < len(sentences):
+    if count != len(clips):
         raise UnusableFile(f"has {count} lines for the {len(clips)} of its list; the two must agree line by line")
-    for number, (clip, sentence) in enumerate(zip(clips, sentences, strict=False), 1):
-        if clip_id(clip):
-            parsed.add(number, clip_id(clip), sentence.span(1), None)
+    for number, (path, sentence) in enumerate(zip(clips, sentences, strict=False), 1):
+        if clip := clip_id(path):
+            parsed.add(number, clip, sentence.span(1), None)
         elif sentence[1].strip():
             parsed.fault(number, "the list names no clip on this line")
     return parsed
 
 
-def _add_row(parsed: Parsed, sheet: Sheet, row: Row, timed: bool) -> None:
-    column, clip = sheet.columns["text"], clip_id(cell_at(sheet, row, sheet.columns.get("clip")))
-    if column >= len(row.cells):
-        if len(row.cells) == 1 and not row.cells[0].lstrip().startswith("#"):
-            parsed.fault(row.line, f"`{value(row.cells[0])[:60]}` is not a clip followed by its caption")
-        elif len(row.cells) > 1:
-            parsed.fault(row.line, "the row has no caption")
-        return
-    last = column
-    while column == sheet.width - 1 and _continues(row, last + 1):
-        last += 1
-    if len(row.cells) > sheet.width + last - column:
+def _caption_span(parsed: Parsed, sheet: Sheet, row: Row) -> tuple[int, int] | None:
+    """Where the row's caption stands; None, with a fault, if that cannot be told."""
+    first = last = sheet.columns["text"]
+    if first >= len(row.cells):
+        if not row.cells[0].lstrip().startswith(("#", "```")):
+            parsed.fault(row.line, f"`{value(row.cells[0])[:60]}` has no caption")
+        return None
+    if first == sheet.width - 1 and not is_quoted(row.cells[first]):
+        last = len(row.cells) - 1  # a sentence typed without quotes may hold the delimiter
+    elif len(row.cells) > sheet.width:
         parsed.fault(row.line, "the row has more cells than the others; put its caption in double quotes")
-    elif timed:
-        start, end = (seconds(cell_at(sheet, row, sheet.columns[side])) for side in ("start", "end"))
-        if start is None or end is None:
-            parsed.fault(row.line, "cannot read the start and end; write them as 00:01:02.500 or in seconds")
-        else:
-            parsed.add(row.line, clip, row.span(column, last), (start, end), is_cue=not movie_in(clip))
-    elif not clip:
-        parsed.fault(row.line, "the caption names no clip")
-    else:
-        window = window_in(clip)
-        if column == LSMDC_WIDTH - 1:  # the video shows the second pair of times, which may reach past those in the id
-            start, end = seconds(value(row.cells[3])), seconds(value(row.cells[4]))
-            window = (start, end) if window and start is not None and end is not None else window
-        parsed.add(row.line, clip, row.span(column, last), window)
-
-
-def _continues(row: Row, index: int) -> bool:
-    """Whether a cell past the last column is the rest of a sentence that holds the delimiter."""
-    return index < len(row.cells) and not is_quoted(row.cells[index - 1])
+        return None
+    return row.span(first, last)
 
 
 def _guess_columns(sheet: Sheet, videos: Container[str], named_captions: bool) -> Sheet:
-    """Without a header, the clip comes first and the caption last, with LSMDC's four times or nothing between."""
+    """Without a header: a clip and its caption, in either order, or LSMDC's six columns."""
     rows = [row for row in sheet.rows if len(row.cells) > 1 and not row.cells[0].startswith("#")]
-    clips = [clip_id(value(row.cells[0])) for row in rows]
-    known = [bool(movie_in(clip)) or fold(clip) in videos for clip in clips[:1000]]
+    sample = rows[:SAMPLE_ROWS]
+    clips = [clip_id(value(row.cells[0])) for row in sample]
+    known = [bool(movie_in(clip)) or fold(clip) in videos for clip in clips]
     if not rows or not (named_captions or any(known)):
         raise UnusableFile("holds no rows of a clip and its caption")
     if sheet.columns:  # a header, but none that says which column has the clips
-        if sheet.columns["text"] == 0:
+        if sheet.columns["text"] != 1:
             raise UnusableFile("the header names no column `clip`")
-        return sheet._replace(columns={"clip": 0, "text": sheet.columns["text"]})
+        return sheet._replace(columns={"clip": 0, "text": 1})
 
-    width = Counter(_width(row, sheet.delimiter) for row in rows[:1000]).most_common(1)[0][0]
-    lsmdc = width >= LSMDC_WIDTH and all(seconds(value(cell)) is not None for cell in rows[-1].cells[1:5])
-    if width > 2 and not lsmdc:
+    width = Counter(_width(row, sheet.delimiter) for row in sample).most_common(1)[0][0]
+    if width >= LSMDC_WIDTH and all(seconds(value(cell)) is not None for cell in sample[-1].cells[1:5]):
+        # The video shows the second pair of times, which may reach past the pair in the id.
+        columns = {"clip": 0, "start": 3, "end": 4, "text": 5}
+    elif width > 2:
         raise UnusableFile(f"has {width} columns and no header; add one that names `clip` and `caption`")
-    # A title, or a header in other words, stands out where all the ids below it hold a number.
-    numbered = [bool(re.search(r"\d", clip)) and " " not in clip for clip in clips]
-    first = next((index for index, flag in enumerate(numbered) if flag or any(known[index : index + 1])), 0)
-    if not all(numbered[first:]) or any(re.search(r"[.!?]\W*$", row.cells[-1]) for row in rows[:first]):
+    elif not any(known) and all(" " in value(row.cells[0]) and " " not in value(row.cells[1]) for row in sample):
+        columns = {"text": 0, "clip": 1}
+    else:
+        columns = {"clip": 0, "text": 1}
+    # A title, or a header in other words, stands out where all the ids below it are videos or hold a number.
+    is_id = [flag or (" " not in clip and any(map(str.isdigit, clip))) for clip, flag in zip(clips, known, strict=True)]
+    first = is_id.index(True) if any(is_id) else 0
+    if not all(is_id[first:]) or any(re.search(r"[.!?]\W{0,3}$", row.cells[-1]) for row in rows[:first]):
         first = 0
-    column = LSMDC_WIDTH - 1 if lsmdc else 1
     below = [row for row in sheet.rows if row.line >= rows[first].line and not row.cells[0].startswith("#")]
-    return Sheet(sheet.delimiter, {"clip": 0, "text": column}, column + 1, below)
+    return sheet._replace(columns=columns, width=width, rows=below)
 
 
 def _width(row: Row, delimiter: str) -> int:

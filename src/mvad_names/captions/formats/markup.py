@@ -9,9 +9,9 @@ _STYLES = "i|b|u|s|em|strong|font|span|c|v|lang|ruby|rt"
 _TAG = rf"(?i:</?(?:{_STYLES})(?:[ .][^<>]*)?>)|<[\d:.]+>|\{{\\[^{{}}]*\}}|\{{/?[ibu]\}}"
 _PIECE = re.compile(
     # `SOMEONE<B>` names someone called B, unless a `</B>` follows.
-    r"(?P<name>(?<=SOMEONE)<(?=(?!br\W)(?P<word>\w++)(?!(?s:.*)</(?P=word)>)))"
+    r"(?P<name>(?<=SOMEONE)<(?=(?!br\W|[ibu]>)(?P<word>\w++)(?!(?s:.*)</(?P=word)>)))"
     rf"|(?P<tag>{_TAG}|[\u200b\ufeff\u200e\u200f\u00ad])"
-    r"|(?P<gap> *(?:(?:[\r\n\t\u2028]|(?i:<br ?/?>)|\\N) *)+)"
+    r"|(?P<gap>(?<! ) *+(?:(?:[\r\n\t\u2028]|(?i:<br ?/?>)|\\N) *)+)"
     r"|(?P<entity>&(?:amp|lt|gt|quot|apos|nbsp|lrm|rlm|[lr][sd]quo|\w(?:acute|grave|uml)|#\d{2,5}|#x[\da-fA-F]{2,4});)"
     r'|(?P<quote>"")|(?s:.)'
 )

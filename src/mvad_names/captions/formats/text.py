@@ -1,5 +1,6 @@
 """A file's text, whichever way an editor saved it."""
 
+import logging
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -9,9 +10,12 @@ from bs4.dammit import UnicodeDammit
 from mvad_names.errors import UnusableFile
 
 MAX_FILE_BYTES = 100 * 10**6
+ENCODINGS = ["utf-8", "windows-1252"]
 # Two CRs before an LF are what a CRLF file becomes when Windows converts it a second time.
 LINE_BREAK = r"\r{0,2}\n|\r"
 LINE = re.compile(rf"([^\r\n]*)(?:{LINE_BREAK}|\Z)")
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of a damaged file without naming it
 
 
 class Text(NamedTuple):
@@ -30,8 +34,16 @@ def read_text(path: Path) -> Text:
         raise UnusableFile(f"cannot be read: {error.strerror}") from None
     if not data:
         raise UnusableFile("the file is empty")
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    content, encoding = decoded.unicode_markup, decoded.original_encoding
-    if content is None or encoding is None or "\0" in content or not encoding.startswith(("utf", "windows-1252")):
+    decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
+    content, encoding, marked = (
+        decoded.unicode_markup or "",
+        decoded.original_encoding or "",
+        decoded.detector.sniffed_encoding,
+    )
+    if (
+        encoding not in ([marked] if marked else ENCODINGS)
+        or decoded.contains_replacement_characters
+        or "\0" in content
+    ):
         raise UnusableFile("not plain text in UTF-8, Windows-1252 or UTF-16 with a byte order mark; save it as UTF-8")
-    return Text(content, encoding, "\ufeff" if decoded.detector.sniffed_encoding else "")
+    return Text(content, encoding, "\ufeff" if marked else "")

@@ -7,9 +7,11 @@ def _words(text: str) -> frozenset[str]:
 
 # These make a surname into another person: Mrs. Hale is not Hale.
 WIVES = _words("mrs madame madam mme lady frau senora signora missus")
-TITLES_OF_WOMEN = WIVES | _words(
-    "miss ms mademoiselle mlle senorita fraulein dame queen princess duchess countess baroness empress sister mother "
-    "aunt auntie grandma granny"
+MISSES = _words("miss mademoiselle mlle senorita fraulein")
+TITLES_OF_WOMEN = (
+    WIVES
+    | MISSES
+    | _words("ms dame queen princess duchess countess baroness empress sister mother aunt auntie grandma granny")
 )
 TITLES_OF_MEN = _words(
     "mr mister monsieur herr senor signor sir lord king prince duke count baron emperor brother father uncle grandpa"
@@ -33,11 +35,18 @@ INDEFINITE = _words("a an another one two three four five several some many more
 DETERMINERS = ARTICLES | INDEFINITE | _words("his their its our my your this these those")
 PRONOUNS = _words("i you he she it we they")
 LOCATIVES = _words("in inside into across through throughout outside within")
+PREPOSITIONS = LOCATIVES | _words("of on at to from with by near over under along past toward towards behind beside")
 AUXILIARIES = _words("is was has had does did will would can could must may might cannot")
 SEX_OF_PRONOUN = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she", "herself": "she"}
 CALENDAR = _words(
     "monday tuesday wednesday thursday friday saturday sunday january february march april may june july august "
     "september october november december christmas easter halloween thanksgiving"
+)
+# Given names that the word vectors take for the words that they also are.
+NAMES_THAT_ARE_WORDS = _words(
+    "amber art basil bill bob buck carol chuck cliff clay daisy dean dot drew faith frank gene ginger grace grant hazel "
+    "heather holly hope hunter iris ivy jade jasmine joy lily mark mason max mike nick olive pat pearl penny pip poppy "
+    "ray rob robin rose ruby sandy sue victor violet wade will"
 )
 # Anybody at all, so no one character.
 ANYBODY = _words(

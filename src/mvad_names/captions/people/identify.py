@@ -125,7 +125,8 @@ class _Names:
 
     def _agree(self, key: Key, character: str) -> bool:
         form, sex = self._roster.forms[character][0], self._sex(character)
-        if sex_of(key) and sex and sex != sex_of(key):
+        titles = {*key[:-1], *form[:-1]}
+        if (sex_of(key) and sex and sex != sex_of(key)) or (titles & english.WIVES and titles & english.MISSES):
             return False
         if english.WIVES & set(key[:-1]) and not english.WIVES & set(form):
             by_first_name = untitled(key)[0] == untitled(form)[0] and len(untitled(form)) > 1
@@ -191,7 +192,9 @@ def _is_plain_word(key: Key, use: Use, words: Sequence[Word], lexicon: Lexicon) 
     after = words[use.stop] if use.stop < len(words) and words[use.stop].joined else None
     if use.determiner and not lexicon.is_person_noun(key[0]):
         return True
-    if after and (after.key in english.PRONOUNS | english.DETERMINERS or after.key == "of"):
+    if words[use.first].joined and words[use.first - 1].key in english.PRONOUNS:  # "THEY HOPE"
+        return True
+    if after and words[use.first].opens and (after.key in english.PRONOUNS | english.DETERMINERS or after.key == "of"):
         return True
     auxiliary = key[0] in english.AUXILIARIES and not use.verb and after and after.key not in ("and", "or")
     return use.modifies or bool(auxiliary)

@@ -25,15 +25,16 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
     ordinary = [word for word in name if lexicon.is_word(word) and not lexicon.sounds_like_name(word)]
 
     if len(name) < len(key):
-        return bool(telling or verbs) and (bool(verbs) or not ordinary or len(name) == 1)
+        personal = key[0] in english.ABBREVIATIONS or key[0] not in english.RANKS  # as against "General Store"
+        return bool(verbs or (telling and (personal or not ordinary)))
     if len(key) > 1:  # "Ohio River" and "Hale Street" end in a noun, but so does "Mara Stone"
         place = key[-1] in ordinary or any(map(lexicon.sounds_like_place, key)) or len(ordinary) > 1
         return behaves or (bool(verbs) and lexicon.sounds_like_name(key[0])) or not (place or _only_scenery(uses))
 
     (word,) = key
     if word in ordinary:
-        if lexicon.is_inflected(word) and telling <= lower_case.get(word, 0) + (not verbs & english.HUMAN_VERBS):
-            return False
+        if lexicon.is_inflected(word) and telling <= lower_case.get(word, 0) + 1:  # no plural is followed by "runs"
+            return word.endswith("s") and word not in lower_case and any(use.singular for use in uses)
         if not telling:
             return bool(verbs & english.HUMAN_VERBS) or (behaves and word not in lower_case)
         if word in lower_case:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, TITLES
+from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, NAMES_THAT_ARE_WORDS, TITLES
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -66,7 +66,8 @@ class Lexicon:
 
     def sounds_like_name(self, word: str) -> bool:
         likeness = self._likeness(word)
-        return likeness["name"] >= max(ALIKE, likeness["place"], likeness["brand"] - MARGIN, likeness["person"])
+        rivals = ALIKE, likeness["place"], likeness["brand"] - MARGIN, likeness["person"]
+        return word in NAMES_THAT_ARE_WORDS or likeness["name"] >= max(rivals)
 
     def sounds_like_place(self, word: str) -> bool:
         """Or like a brand."""

@@ -24,10 +24,10 @@ class Phrases:
         self._acts: set[str] = set()
         cased = list(map(_is_cased, captions))
         for words, has_case in zip(captions, cased, strict=True):
-            for index, word in enumerate(words if has_case else ()):
-                if word.text.islower():
+            for index, word in enumerate(words):
+                if has_case and word.text.islower():
                     self.lower_case[word.key] += 1
-                elif not word.quoted:
+                elif not word.quoted and (has_case or word.opens):
                     self._capital[word.key] += not word.opens
                     if verb_after(words, index + 1, lexicon) in english.HUMAN_VERBS:
                         self._acts.add(word.key)
@@ -85,12 +85,12 @@ class Phrases:
         verb = verb_after(words, index + 1, lexicon)
         if lexicon.is_function_word(key):  # Will and May are names too
             named = key in self._acts or key in self._roster.words or (cased and not word.opens)
-            return named and key in ("will", "may")
+            no_auxiliary = cased or bool(verb) or not following or following.key == "and"
+            return named and key in ("will", "may") and no_auxiliary
         if lexicon.sounds_like_name(key) and key not in self.lower_case:
-            return cased or bool(verb) or key in self._roster.words
+            return cased or bool(verb) or key in self._roster.words or key in self._acts
         if not cased:
-            listed = key in self._roster.words and bool(verb or word.owns)
-            return listed or (word.opens and verb in english.HUMAN_VERBS)
+            return key in self._acts or (key in self._roster.words and bool(verb or word.owns))
         if not word.opens:  # a stray capital on a verb, "Mara Walks", is no surname
             stray = word.joined and words[index - 1].text.istitle() and lexicon.is_present_verb(key)
             return not stray or self._capital[key] > self.lower_case[key] + 1 or key in self._roster.words or bool(verb)

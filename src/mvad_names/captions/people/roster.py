@@ -44,12 +44,13 @@ class Roster:
         character = self._spelt.setdefault(fold(character), character)
         forms = self.forms.setdefault(character, [])
         for name in (alias or character).split("/"):  # "Dr. Jekyll / Mr. Hyde"
-            if not (key := name_key(name)) or key in forms:
+            key = name_key(name)
+            if name.islower():
+                self.in_lower_case.add(key)
+            if not key or key in forms:
                 continue
             forms.append(key)
             self._exact[key].append(character)
-            if name.islower():
-                self.in_lower_case.add(key)
             if not any(word.owns for word in split_words(name)):  # "Mara's Doctor" is not Mara
                 self.first_names.add(untitled(key)[0])
                 for word in dict.fromkeys(key):

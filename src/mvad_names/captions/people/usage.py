@@ -17,10 +17,11 @@ class Use(NamedTuple):
     first: int
     stop: int
     text: str
-    telling: bool  # it has a capital where none is due
+    telling: bool  # it has a capital where none is due, or is paired with a name that has: "Hope and Tom"
     determiner: str | None  # the one right before it
     described: bool  # an article and adjectives come before it
     verb: str | None  # the lemma of the verb that follows
+    singular: bool  # that verb shows it: "Kerns runs"
     owns: bool
     located: bool  # "in Paris"
     modifies: bool  # "Rose petals"
@@ -33,18 +34,23 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
     before = words[first - 1].key if phrase[0].joined else None
     after = words[stop].key if stop < len(words) and words[stop].joined else None
     verb = verb_after(words, stop, lexicon)
+    modifies = bool(after and not verb and not lexicon.is_function_word(after) and lexicon.is_only(after, "noun"))
+    if before in english.PREPOSITIONS:  # "a sign on Hale Street reads"
+        verb = None
+    paired = after == "and" and any(word.text[0].isupper() for word in words[stop + 1 : stop + 2])
     return Use(
         caption,
         first,
         stop,
         " ".join(word.text + "." * (word.key in english.ABBREVIATIONS) for word in phrase),
-        telling=cased and any(word.text[0].isupper() and not word.opens for word in phrase),
+        telling=cased and (paired or any(word.text[0].isupper() and not word.opens for word in phrase)),
         determiner=before if before in english.DETERMINERS else None,
         described=noun_phrase_start(words, first, lexicon) < first - 1,
         verb=verb,
+        singular=bool(verb and after and lexicon.is_present_verb(after) and after.endswith("s")),
         owns=phrase[-1].owns,
         located=before in english.LOCATIVES and not phrase[-1].owns,
-        modifies=bool(after and not verb and not lexicon.is_function_word(after) and lexicon.is_only(after, "noun")),
+        modifies=modifies,
         pronoun=pronoun_after(words, stop, lexicon) if verb else None,
     )
 

@@ -1,0 +1,51 @@
+"""A source made of given files, and captions parsed as one movie."""
+
+import itertools
+
+import pandas as pd
+import pytest
+
+from mvad_names.captions.ids import clip_id
+from mvad_names.captions.mentions import parse_movie
+from mvad_names.captions.read import read_captions
+from mvad_names.params.captions import IngestParams
+from mvad_names.source.scan import scan
+
+
+@pytest.fixture(scope="session")
+def read(tmp_path_factory):
+    """`read({"movie/captions.tsv": text or bytes}, ["movie/a.mp4"])`. Each video lasts a minute."""
+    home, numbers = tmp_path_factory.mktemp("sources"), itertools.count()
+
+    def read(files, videos=(), given=None, pad=0, offset=0):
+        folder = home / str(next(numbers))
+        for root, contents in (("source", files), ("given", given or {})):
+            (folder / root).mkdir(parents=True)
+            for name, content in contents.items():
+                (path := folder / root / name).parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        rows = [(name.split("/")[0], clip_id(name), 60.0) for name in videos]
+        table = pd.DataFrame(rows, columns=["movie", "video", "duration"])
+        return read_captions(
+            scan(folder / "source", folder / "given").texts, table, IngestParams(pad=pad, offset=offset)
+        )
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def rows():
+    """`rows(table, "clip text")` is those columns as tuples, with None for null."""
+    return lambda table, names: [tuple(row) for row in table[names.split()].to_numpy(object, na_value=None)]
+
+
+@pytest.fixture(scope="session")
+def parse():
+    """`parse(texts, cast)` is the mentions, with their `words`. A cast entry is a name, or a name and an alias."""
+
+    def parse(texts, cast=(), **options):
+        pairs = [(entry, None) if isinstance(entry, str) else entry for entry in cast]
+        found = parse_movie(texts, pairs, **options)["mentions"]
+        return found.assign(words=[texts[row][a:b] for row, a, b in found[["row", "start", "end"]].to_numpy(int)])
+
+    return parse

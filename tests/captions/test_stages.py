@@ -1,0 +1,39 @@
+"""`mentions` and `split` as a project runs them, on captions alone."""
+
+import pandas as pd
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+def run(project, *stages):
+    return "".join(project.run("python", f"stages/{stage}.py").stdout for stage in stages)
+
+
+def put(source, movie, sentences):
+    (source / movie).mkdir()
+    (source / movie / "captions.tsv").write_text("".join(f"c{n}\t{text}\n" for n, text in enumerate(sentences)))
+
+
+def test_adding_a_movie_moves_no_clip_of_another_and_pins_hold(new_project, tmp_path):
+    put(tmp_path, "second", ["Mara waves.", "Tom hugs Mara.", "Rain falls.", "SOMEONE sits."] * 10)
+    (tmp_path / "second" / "split.csv").write_text("clip,split\nc0,test\n")
+    project = new_project(tmp_path)
+    run(project, "ingest", "mentions", "split")
+    before = pd.read_parquet(project.data / "split" / "split.parquet")
+    assert before["split"].value_counts().to_dict() == {"train": 24, "val": 3, "test": 3}
+    assert before.set_index("clip").loc["c0", "split"] == "test"
+
+    put(tmp_path, "first", ["Mara sits."] * 10)
+    put(tmp_path, "empty", ["Rain falls."])
+    run(project, "ingest", "mentions", "split")
+    after = pd.read_parquet(project.data / "split" / "split.parquet")
+    assert set(after["movie"]) == {"first", "second"}
+    assert after[after["movie"] == "second"].reset_index(drop=True).equals(before)
+
+
+def test_captions_that_mention_nobody_finish_and_say_so(new_project, tmp_path):
+    put(tmp_path, "movie", ["Rain falls."])
+    project = new_project(tmp_path)
+    assert "No caption mentions anybody" in run(project, "ingest", "mentions", "split")
+    assert pd.read_parquet(project.data / "split" / "split.parquet").empty

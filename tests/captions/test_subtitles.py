@@ -1,0 +1,118 @@
+"""Cues over a whole film, and M-VAD's SRT."""
+
+import pytest
+
+SRT = (
+    "1\n00:00:01,000 --> 00:00:03,500\nZoë waves,\nthen sits.\n\n"
+    "2\n00:00:04,000 --> 00:00:06,000\nSOMEONE<Will> nods.\n\n"
+)
+CLEAN = [
+    ("film_00.00.01.000-00.00.03.500", "film", 1, 3.5, "Zoë waves, then sits."),
+    ("film_00.00.04.000-00.00.06.000", "film", 4, 6, "SOMEONE<Will> nods."),
+]
+FILM = ["m/film.mp4"]
+SAVED = {
+    "clean": SRT,
+    "UTF-16": SRT.replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252": SRT.encode("cp1252"),
+    "converted twice": SRT.replace("\n", "\r\r\n"),
+    "double spaced": SRT.replace("\n", "\n\n"),
+    "no blank lines": SRT.replace("\n\n", "\n"),
+    "no index": SRT.replace("1\n", "").replace("2\n", ""),
+    "out of order": "\n\n".join(reversed(SRT.split("\n\n"))),
+    "an empty cue": SRT.replace("2\n", "7\n00:00:03,500 --> 00:00:04,000\n\n\n2\n"),
+    "loose times": SRT.replace("00:00:03,500", "0:00:03.5  X1:4").replace(" --> ", "->"),
+    "styled": SRT.replace("Zoë", '{\\an8}<font color="red">Zoë</font>').replace(
+        "SOMEONE<Will>", "<I>SOMEONE<Will></I>"
+    ),
+    "WebVTT": "WEBVTT\n\nSTYLE\n::cue {}\n\nintro\n00:01.000 --> 00:03.500 line:0\n<v Ann>Zoë waves, <00:02.000>"
+    "then sits.\n\nNOTE Mara\nchecked\n\n00:04.000 --> 00:06.000\n<c.loud>SOMEONE&lt;Will&gt;</c> nods.",
+}
+
+
+def cue(start, end, text="Rain."):
+    return f"1\n00:{start},000 --> 00:{end},000\n{text}\n\n"
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_cues_read_the_same_however_they_were_saved(read, rows, way):
+    found = read({"m/film.srt": SAVED[way]}, FILM)
+    assert rows(found.clips.merge(found.captions), "clip video start end text") == CLEAN
+    assert len(found.clips) == 2
+    assert found.skipped.empty
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        ("SOMEONE<B> and SOMEONE<Ruby> sit.", "SOMEONE<B> and SOMEONE<Ruby> sit."),
+        ("<i>SOMEONE<Lang Li></i> sits.", "SOMEONE<Lang Li> sits."),
+        ("SOMEONE<i>'s hat</i> falls.", "SOMEONE's hat falls."),
+        ("SOMEONE<br>sits; 1 < 2 & R&D.", "SOMEONE sits; 1 < 2 & R&D."),
+    ],
+)
+def test_styling_goes_and_name_tags_stay(read, raw, text):
+    assert read({"m/film.srt": cue("00:01", "00:02", raw)}).captions["text"].item() == text
+
+
+def test_pad_and_offset_move_the_window_and_not_the_id(read, rows):
+    found = read({"m/film.srt": SRT}, FILM, pad=1, offset=-0.5)
+    assert rows(found.clips, "clip start end") == [(CLEAN[0][0], 0, 4), (CLEAN[1][0], 2.5, 6.5)]
+
+
+def test_cues_at_the_same_time_are_captions_of_one_clip(read):
+    found = read({"m/film.srt": cue("00:01", "00:02", "One.") + cue("00:01", "00:02", "Two.")}, FILM)
+    assert (len(found.clips), found.captions["caption"].tolist()) == (1, [0, 1])
+
+
+def test_a_cue_is_cut_at_the_films_end_and_reported_past_it(read, rows):
+    found = read({"m/film.srt": cue("00:58", "01:05") + cue("01:10", "01:12")}, FILM)
+    assert rows(found.clips, "video start end") == [("film", 58, 60), (None, None, None)]
+    assert found.skipped["cause"].item() == "line 6: the cue lies outside `film`, which lasts 60.0 s"
+
+
+@pytest.mark.parametrize(
+    "timing", ["00:00:09,000 --> 00:00:08,000", "00:00:0x,000 --> 00:00:09,000", "00:00:07,000 --"]
+)
+def test_a_damaged_cue_is_reported_and_joins_no_other(read, timing):
+    found = read({"m/film.srt": f"{SRT}3\n{timing}\nRain.\n"}, FILM)
+    assert found.captions["text"].tolist() == [row[-1] for row in CLEAN]
+    assert found.skipped["cause"].item().startswith("line 11: ")
+
+
+@pytest.mark.parametrize(
+    ("names", "used"),
+    [
+        (["film.srt", "film.en.ad.srt", "film.fr.srt"], ["film.en.ad.srt"]),
+        (["film.srt", "film.en.srt"], ["film.srt"]),
+        (["film.de.srt", "film.en.srt"], ["film.en.srt"]),
+        (["whatever.srt"], ["whatever.srt"]),
+        (["film.de.srt", "film.fr.srt"], []),
+    ],
+)
+def test_of_several_subtitle_files_one_is_used_and_the_others_reported(read, names, used):
+    found = read({f"m/{name}": cue("00:01", "00:02", name) for name in names}, FILM)
+    assert found.captions["text"].tolist() == used
+    assert set(found.skipped["file"]) == {f"m/{name}" for name in names if name not in used}
+
+
+def test_each_episode_gets_its_own_subtitles(read, rows):
+    files = {f"m/{name}.en.srt": cue("00:01", "00:02", name) for name in ("s1.e1", "s1.e2")}
+    found = read(files, ["m/s1.e1.mkv", "m/s1.e2.mkv"])
+    assert rows(found.clips.merge(found.captions), "video text") == [("s1.e1", "s1.e1"), ("s1.e2", "s1.e2")]
+
+
+def test_the_subtitles_of_a_broken_video_go_to_no_other(read, rows):
+    found = read({"m/broken.mp4": "", "m/broken.srt": cue("00:01", "00:02")}, FILM)
+    assert rows(found.clips.merge(found.captions), "video") == [(None,)]
+    assert "no usable video is named `broken`" in found.skipped["cause"].item()
+
+
+def test_a_folder_of_mvad_files_covers_many_movies(read, rows):
+    files = {f"srt/{m}.srt": f"{m}_DVS20\n00:10:00,000 --> 00:10:04,000\nSOMEONE sits.\n" for m in ("21_UP", "ELF")}
+    found = read(files, ["21_UP/video/21_UP_DVS20.avi"])
+    assert rows(found.clips, "movie clip video start film_start") == [
+        ("21_UP", "21_UP_DVS20", "21_UP_DVS20", None, 600),
+        ("ELF", "ELF_DVS20", None, None, 600),
+    ]
+    assert found.skipped.empty
