@@ -67,7 +67,7 @@ def plan(root, video, name="clip"):
     tracks = rows[rows["frame"] % 16 == 0].rename(columns={"frame": "first_frame"})
     TRACKS.write(root, tracks.assign(track=tracks["trajectory"] + "/" + tracks["first_frame"].astype(str)))
     about = {"movie": "m", "video": name, "file": video.name, "sha256": "ab", "width": 288, "height": 96, "fps": FPS}
-    return list(jobs.chunks(root, video.parent, pd.DataFrame([about]), 2, action_weights(None)))
+    return list(jobs.chunks(root, video.parent, pd.DataFrame([about]).assign(duration=4), 2, action_weights(None)))
 
 
 def by_track(chunks):

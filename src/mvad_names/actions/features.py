@@ -83,9 +83,9 @@ def _look_and_motion(
 def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Vector]]:
     """The paper's features: the 16 body boxes of the track, and nothing else."""
     showing: dict[int, list[Track]] = defaultdict(list)
-    for number, track in _tracks(bodies):
-        for frame in range(track, track + TRACK_FRAMES):
-            showing[frame].append((number, track))
+    for track in _tracks(bodies):
+        for frame in range(track[1], track[1] + TRACK_FRAMES):
+            showing[frame].append(track)
     crops: dict[Track, list[NDArray[np.uint8]]] = defaultdict(list)
     waiting = len(_tracks(bodies))
     for now in _frames(video, set(showing)):

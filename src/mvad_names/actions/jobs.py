@@ -44,10 +44,11 @@ def chunks(root: Path, source: Path, videos: pd.DataFrame, every: float, weights
             random = np.random.default_rng([int(content, 16), number])
             bodies += list(backgrounds(bodies, list(everyone.values()), (fact["width"], fact["height"]), fps, random))
             key = [(body.first_frame, sha256(body.boxes.tobytes()).hexdigest(), body.tracks) for body in bodies]
-            frames = max(body.first_frame + len(body.boxes) for body in bodies) - min(b.first_frame for b in bodies)
+            # The same for all of a film's chunks, so that they run in a row and its index stays at hand.
+            seconds = min(CHUNK_FRAMES / fps, fact["duration"])
             args = (source / fact["file"], bodies, fps, weights)
             yield Chunk(
-                Job(str(movie), fact["file"], [content, fps, weights.sha256, key], args, frames / fps),
+                Job(str(movie), fact["file"], [content, fps, weights.sha256, key], args, seconds),
                 [(trajectory, track) for trajectory, frames in tracks.items() for track in frames.values()],
             )
 

@@ -26,8 +26,8 @@ def histograms(before: NDArray[np.uint8], after: NDArray[np.uint8], seconds: flo
     across, down = cv2.split(flow)
     parts = [_by_direction(across, down, DIRECTIONS)]
     for component in (across, down):
-        gradient = (cv2.Sobel(component, -1, *order, ksize=1, scale=SIZE / GRID / 2) for order in ((1, 0), (0, 1)))
-        parts.append(_by_direction(*gradient, BOUNDARY_DIRECTIONS))
+        x, y = (cv2.Sobel(component, -1, *order, ksize=1, scale=SIZE / GRID / 2) for order in ((1, 0), (0, 1)))
+        parts.append(_by_direction(x, y, BOUNDARY_DIRECTIONS))
     return np.hstack(parts, dtype=np.float32)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import av
 import cv2
 import numpy as np
-from av.video.reformatter import ColorRange, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from numpy.typing import ArrayLike, NDArray
 
 from mvad_names.video import colour
@@ -85,7 +85,7 @@ class Frame:
             width,
             height,
             "yuv444p" if from_rgb else "yuv420p",
-            dst_colorspace="ITU601" if from_rgb else None,
+            dst_colorspace=Colorspace.ITU601 if from_rgb else None,
             dst_color_range=ColorRange.MPEG,
             threads=1,
         )

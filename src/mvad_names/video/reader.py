@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -35,13 +35,15 @@ class VideoInfo(NamedTuple):
 
 
 @dataclass
-class _Contents:
-    packets: Packets
-    index: Index | None
+class _Known:
+    packets: Packets | None = None
+    index: Index | None = None
 
 
-# A worker gets a film's chunks one after another, and should not read the whole file for each.
-_last_read: dict[tuple[object, ...], _Contents] = {}
+@lru_cache(maxsize=16)
+def _known(*identity: int) -> _Known:
+    """What this process has learnt of a file. A worker gets many chunks of a film, and should scan it only once."""
+    return _Known()
 
 
 def probe(path: Path) -> VideoInfo:
@@ -61,6 +63,8 @@ class Video:
         except BaseException:
             self.close()
             raise
+        status = self._path.stat()
+        self._known = _known(status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
         self._geometry = Geometry(self._first)
         container = self._idle[0].container
         self._skippable = container.decoder.codec.canonical_name in _SKIPPABLE
@@ -83,7 +87,7 @@ class Video:
     @cached_property
     def info(self) -> VideoInfo:
         aspect = 1 / self._aspect if self._geometry.transposed else self._aspect
-        duration = self._duration or len(self._contents.packets.seconds) / self._fps
+        duration = self._duration or len(self._packets().seconds) / self._fps
         return VideoInfo(*self._geometry.size, aspect, self._fps, duration)
 
     @property
@@ -104,18 +108,14 @@ class Video:
         """These frames, in rising order and once each. Numbers that the video does not have give nothing."""
         return self._read(sorted({int(frame) for frame in frames if frame >= 0}))
 
-    @cached_property
-    def _contents(self) -> _Contents:
-        status = self._path.stat()
-        key = (status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        if (contents := _last_read.get(key)) is None:
+    def _packets(self) -> Packets:
+        """Reading them also indexes the video, where they suffice."""
+        if self._known.packets is None:
             with self._decoder() as decoder:
                 packets = decoder.read_packets()
-                contents = _Contents(packets, Index.from_packets(packets, decoder.container, self._first))
-            _last_read.clear()
-            if len(packets.seconds) > NEAR_START or contents.index is None:
-                _last_read[key] = contents
-        return contents
+                self._known.index = Index.from_packets(packets, decoder.container, self._first)
+            self._known.packets = packets
+        return self._known.packets
 
     @contextmanager
     def _decoder(self) -> Iterator[Decoder]:
@@ -131,16 +131,17 @@ class Video:
             self._idle.append(decoder)
 
     def _index(self) -> Index:
-        if self._contents.index is None:
+        self._packets()
+        while self._known.index is None:
             for _ in self._count():
                 pass
-        assert self._contents.index is not None
-        return self._contents.index
+        return self._known.index
 
     def _read(self, wanted: Sequence[int]) -> Iterator[Frame]:
         if not wanted:
             return
-        if self._contents.index is None and wanted[0] < NEAR_START:
+        self._packets()
+        if self._known.index is None and wanted[0] < NEAR_START:
             position = 0
             for frame in self._count():
                 if frame.index == wanted[position]:
@@ -155,14 +156,14 @@ class Video:
 
     def _count(self) -> Iterator[Frame]:
         """Every frame, numbered as it leaves the decoder. Reaching the end leaves the video indexed."""
-        packets, order, times = self._contents.packets, [], []
+        packets, order, times = self._packets(), [], []
         clock = Clock(packets, self._fps)
         with self._decoder() as decoder:
             for picture, packet, fed in decoder.pictures(packets, 0):
                 order.append(packet)
                 times.append(clock.time(packet, fed))
                 yield Frame(len(order) - 1, times[-1], picture, self._geometry)
-        self._contents.index = Index.of(packets, np.array(order, np.int64), np.array(times), frame_a_packet=False)
+        self._known.index = Index.of(packets, np.array(order, np.int64), np.array(times), frame_a_packet=False)
 
     def _read_run(self, decoder: Decoder, index: Index, run: NDArray[np.int64]) -> Iterator[Frame]:
         position, picture = 0, self._first
@@ -182,11 +183,13 @@ class Video:
         """Pictures with their frame numbers, from no later than the run's first."""
         needed = set(index.packet[run].tolist()).__contains__ if self._skippable and index.frame_a_packet else None
         for back, key in enumerate(index.keyframes[index.keyframes <= run[0]][::-1].tolist()):
-            pictures = decoder.pictures(self._contents.packets, int(index.packet[key]) if key else 0, needed)
+            pictures = decoder.pictures(self._packets(), int(index.packet[key]) if key else 0, needed)
             numbered = index.number((decoded.picture for decoded in pictures), key)
-            first = next(numbered, None)
-            # With gradual refresh a "keyframe" is no whole picture, and the decoder is right only by the next one.
-            if first and (not key or (first[0] <= run[0] and (back or first[1].pict_type == PictureType.I))):
+            if (first := next(numbered, None)) is None:
+                continue
+            number, picture = first
+            # Files flag keyframes wrongly. And with gradual refresh one is no whole picture: start from the one before.
+            if not key or (number <= run[0] and picture.key_frame and (back or picture.pict_type == PictureType.I)):
                 yield first
                 yield from numbered
                 return

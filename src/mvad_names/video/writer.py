@@ -7,7 +7,7 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.video.reformatter import ColorRange, VideoReformatter
+from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from mvad_names.files import replacing
 from mvad_names.video.colour import Image
@@ -53,7 +53,7 @@ def write_video(
             picture = reformatter.reformat(
                 av.VideoFrame.from_ndarray(even, "rgb24"),
                 format="yuv420p",
-                dst_colorspace="ITU709",
+                dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,
                 threads=1,
             )
