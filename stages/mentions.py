@@ -25,7 +25,8 @@ def main(stage: Stage) -> None:
     for movie in sorted({*map(str, of_movie), *casts, *folders.index}):
         texts = of_movie[movie]["text"].tolist() if movie in of_movie else []
         jobs.append(_job(movie, texts, casts.get(movie, []), sorted(folders.get(movie, [])), discover))
-    found, characters, shown, ambiguous = [], [], {}, []
+    found, characters, ambiguous = [], [], []
+    shown: dict[tuple[str, str], str] = {}
     for job, result in stage.map(parse_movie, jobs):
         found.append(keyed(result["mentions"], of_movie.get(job.movie, captions)).assign(origin="auto"))
         characters += [(job.movie, character) for character in result["characters"]["character"]]

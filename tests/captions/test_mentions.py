@@ -88,7 +88,7 @@ WITHOUT_CAST = {
             "Sydney": "waves",
             "Anne-Marie": "runs",
             "McCoy": "leaves",
-            "Banks": "fires",
+            "Flowers": "fires",
         }.items()
     ],
     "full names and parts": ["{Mara Voss=Mara} enters.", "{Mara} sits.", "{Mara} nods at {Dr. van Dyke}."],

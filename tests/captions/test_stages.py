@@ -3,6 +3,9 @@
 import pandas as pd
 import pytest
 
+from mvad_names.tables.captions import MENTIONS, SOMEONE_CAPTIONS
+from mvad_names.tables.review import MENTION_DECISIONS
+
 pytestmark = pytest.mark.slow
 
 
@@ -37,3 +40,25 @@ def test_captions_that_mention_nobody_finish_and_say_so(new_project, tmp_path):
     project = new_project(tmp_path)
     assert "No caption mentions anybody" in run(project, "ingest", "mentions", "split")
     assert pd.read_parquet(project.data / "split" / "split.parquet").empty
+
+
+def test_a_corrected_mention_gets_its_verb(new_project, rows, tmp_path):
+    put(tmp_path, "movie", ["Mara waves as the old man climbs a wall.", "Tom sits."])
+    project = new_project(tmp_path)
+    run(project, "ingest")
+    place = {
+        "movie": "movie",
+        "clip": "c0",
+        "before": "Mara waves as ",
+        "words": "the old man",
+        "after": " climbs a wall.",
+    }
+    decision = dict.fromkeys(MENTION_DECISIONS.columns) | place | {"occurrence": 0, "person": True, "character": "Abe"}
+    MENTION_DECISIONS.write(project.data, pd.DataFrame([decision]))
+    run(project, "mentions")
+    assert rows(MENTIONS.read(project.data), "character verb origin") == [
+        ("Mara", "wave", "auto"),
+        ("Abe", "climb", "review"),
+        ("Tom", "sit", "auto"),
+    ]
+    assert SOMEONE_CAPTIONS.read(project.data)["someone"][0] == "SOMEONE waves as SOMEONE climbs a wall."

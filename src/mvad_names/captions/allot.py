@@ -49,7 +49,7 @@ def allot(demand: Demand, shares: Sequence[float]) -> tuple[Ints, bool]:
     units = present @ members
     ranks = [
         [_Goal(row, side, 1, np.inf) for row in present[units >= len(used)] for side in used],
-        [_Goal(clips, side, size, size) for side, size in enumerate(_apportion(clips @ members, shares))],
+        [_Goal(clips, side, size, size) for side, size in enumerate(_apportion(int(clips @ members), shares))],
         [goal for row in by_character for goal in _share_out(row, members, shares)],
         [goal for row in by_mentions for goal in _share_out(row, members, shares)]
         # A character too rare for every split is at least in as many as can be.
@@ -89,7 +89,7 @@ def _chords() -> tuple[Ints, Ints]:
 
 def _cost(goals: list[_Goal], counts: Ints) -> int:
     slopes, intercepts = _chords()
-    values = [(goal, goal.weights @ counts[:, goal.side]) for goal in goals]
+    values = [(goal, int(goal.weights @ counts[:, goal.side])) for goal in goals]
     return int(sum((slopes * max(goal.low - x, x - goal.high, 0) + intercepts).max() for goal, x in values))
 
 

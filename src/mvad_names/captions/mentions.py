@@ -91,7 +91,7 @@ def with_someone(captions: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame
             wide.append((role.start() if role else start, end, character))
             position = end
         someone.append(replace_spans(text, [(start, end, "SOMEONE") for start, end, _ in wide]))
-        tagged.append(replace_spans(text, [(*span, f"SOMEONE<{name}>" if name else "SOMEONE") for *span, name in wide]))
+        tagged.append(replace_spans(text, [(a, b, f"SOMEONE<{name}>" if name else "SOMEONE") for a, b, name in wide]))
     return captions.assign(someone=someone, tagged=tagged)
 
 

@@ -23,8 +23,8 @@ class Clip(NamedTuple):
 
 def clips_to_split(mentions: pd.DataFrame, clips: pd.DataFrame, pins: pd.DataFrame) -> dict[str, list[Clip]]:
     """Each movie's clips that mention someone, from rows of `MENTIONS`, `CLIPS` and `PINS`."""
-    named: dict[tuple[str, str], list[str | None]] = defaultdict(list)
-    for movie, clip, character in mentions[["movie", "clip", "character"]].to_numpy(na_value=None).tolist():
+    named: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for movie, clip, character in mentions[["movie", "clip", "character"]].fillna("").to_numpy().tolist():
         named[movie, clip].append(character)
     timed = clips.dropna(subset="timeline")[["movie", "clip", "timeline", "film_start", "film_end"]]
     windows = {(movie, clip): tuple(window) for movie, clip, *window in timed.to_numpy().tolist()}
@@ -94,16 +94,21 @@ def balance(split: pd.DataFrame, mentions: pd.DataFrame, shares: Sequence[float]
     """How well a split meets the constraints. A figure with nothing to measure is NaN."""
     named = mentions[["movie", "clip", "character"]].dropna().drop_duplicates().merge(split)
     people, movies = _tally(named, ["movie", "character"]), _tally(split, ["movie"])
-    used = people.loc[:, np.array(shares) > 0]
+    used = people[:, np.array(shares) > 0]
+    covered = used[people.sum(axis=1) >= used.shape[1]].all(axis=1)
+    by_character = np.abs(people - people.sum(axis=1, keepdims=True) * shares)
+    by_movie = 100 * np.abs(movies / movies.sum(axis=1, keepdims=True) - shares)
     return {
-        "characters_in_every_split": (used[people.sum(axis=1) >= used.shape[1]] > 0).all(axis=1).mean(),
-        "worst_character_off_by_clips": (people - np.outer(people.sum(axis=1), shares)).abs().max(axis=None),
-        "worst_movie_off_by_points": 100 * (movies.div(movies.sum(axis=1), axis=0) - shares).abs().max(axis=None),
+        "characters_in_every_split": covered.mean() if covered.size else np.nan,
+        "worst_character_off_by_clips": by_character.max() if by_character.size else np.nan,
+        "worst_movie_off_by_points": by_movie.max() if by_movie.size else np.nan,
     }
 
 
-def _tally(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
-    return rows.assign(**{name: rows["split"] == name for name in SPLITS}).groupby(keys)[list(SPLITS)].sum()
+def _tally(rows: pd.DataFrame, keys: list[str]) -> np.ndarray:
+    """Clips, of shape (groups, splits)."""
+    flags = rows.assign(**{name: rows["split"] == name for name in SPLITS})
+    return flags.groupby(keys)[list(SPLITS)].sum().to_numpy(float)
 
 
 def _by_pin(scene: list[Clip]) -> list[list[Clip]]:

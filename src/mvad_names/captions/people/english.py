@@ -44,9 +44,9 @@ CALENDAR = _words(
 )
 # Given names that the word vectors take for the words that they also are.
 NAMES_THAT_ARE_WORDS = _words(
-    "amber art basil bill bob buck carol chuck cliff clay daisy dean dot drew faith frank gene ginger grace grant hazel "
-    "heather holly hope hunter iris ivy jade jasmine joy lily mark mason max mike nick olive pat pearl penny pip poppy "
-    "ray rob robin rose ruby sandy sue victor violet wade will"
+    "amber art basil bill bob buck carol chuck cliff clay daisy dean dot drew faith frank gene ginger grace grant "
+    "hazel heather holly hope hunter iris ivy jade jasmine joy lily mark mason max mike nick olive pat pearl penny pip "
+    "poppy ray rob robin rose ruby sandy sue victor violet wade will"
 )
 # Anybody at all, so no one character.
 ANYBODY = _words(

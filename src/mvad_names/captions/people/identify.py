@@ -52,7 +52,8 @@ def identify(
     for key, character in names.meaning.items():
         for use in phrases.uses[key]:
             words = captions[use.caption]
-            if not _is_plain_word(key, use, words, lexicon):
+            by_alias = key in roster.in_lower_case and use.determiner == "the"
+            if by_alias or not _is_plain_word(key, use, words, lexicon):
                 meant = roster.spelt(use.text) if len(roster.exactly(key)) > 1 else None  # Zoe, or Zoë
                 mentions.append(
                     Mention(use.caption, words[use.first].start, words[use.stop - 1].end, meant or character)
