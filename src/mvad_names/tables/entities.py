@@ -69,6 +69,7 @@ CONCEPTS = Table(
     },
 )
 GENERATED = Table("entities/caption/captions", {"event": EVENT, "tokens": TOKENS})
+NARRATED = Table("entities/narrate/captions", GENERATED.columns)
 CANDIDATES = Table(
     "entities/ground/candidates",
     {

@@ -1,0 +1,281 @@
+# Captions that name people and box their objects: `dvc repro pipelines/entities/dvc.yaml`.
+# Each stage is one script in stages/entities/. Only the last three need the main pipeline.
+stages:
+  ingest:
+    desc: Read the annotations, and watch all that DVC cannot
+    wdir: ../..
+    cmd: python stages/entities/ingest.py
+    always_changed: true
+    params:
+      - pipelines/entities/params.yaml: [size, dataset]
+    outs:
+      - data/entities/ingest: {push: false}
+    metrics:
+      - metrics/entities/ingest.json: {cache: false}
+
+  features:
+    desc: Describe each event's segments of 64 frames
+    wdir: ../..
+    cmd: python stages/entities/features.py
+    deps:
+      - stages/entities/features.py
+      - data/entities/ingest/code/entities/features.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/ingest/videos.parquet
+      - data/entities/ingest/given_features.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - dataset.features
+          - ${size}.umpm.segments
+    outs:
+      - data/entities/features: {push: false}
+    metrics:
+      - metrics/entities/features.json: {cache: false}
+
+  frames:
+    desc: Cut the still frames that objects are boxed on
+    wdir: ../..
+    cmd: python stages/entities/frames.py
+    deps:
+      - stages/entities/frames.py
+      - data/entities/ingest/code/entities/frames.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/ingest/videos.parquet
+    outs:
+      - data/entities/frames: {push: false}
+    metrics:
+      - metrics/entities/frames.json: {cache: false}
+
+  concepts:
+    desc: Train the concept predictor and give every event its top concepts
+    wdir: ../..
+    cmd: python stages/entities/concepts.py
+    deps:
+      - stages/entities/concepts.py
+      - data/entities/ingest/code/entities/concepts.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/features/features.npz
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - ${size}.concepts
+    outs:
+      - data/entities/concepts: {push: false}
+    metrics:
+      - metrics/entities/concepts.json: {cache: false}
+
+  pretrain:
+    desc: Pre-train UMPM by masked language modelling
+    wdir: ../..
+    cmd: python stages/entities/pretrain.py
+    deps:
+      - stages/entities/pretrain.py
+      - data/entities/ingest/code/entities/pretrain.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/features/features.npz
+      - data/entities/concepts/concepts.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - ${size}.umpm
+          - ${size}.pretrain
+    outs:
+      - data/entities/pretrain: {push: false}
+    metrics:
+      - metrics/entities/pretrain.json: {cache: false}
+
+  finetune:
+    desc: Fine-tune UMPM under the causal mask
+    wdir: ../..
+    cmd: python stages/entities/finetune.py
+    deps:
+      - stages/entities/finetune.py
+      - data/entities/ingest/code/entities/finetune.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/features/features.npz
+      - data/entities/concepts/concepts.parquet
+      - data/entities/pretrain
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - ${size}.finetune
+    outs:
+      - data/entities/finetune: {push: false}
+    metrics:
+      - metrics/entities/finetune.json: {cache: false}
+
+  caption:
+    desc: Caption the held-out events, and score BLEU and CIDEr
+    wdir: ../..
+    cmd: python stages/entities/caption.py
+    deps:
+      - stages/entities/caption.py
+      - data/entities/ingest/code/entities/caption.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/features/features.npz
+      - data/entities/concepts/concepts.parquet
+      - data/entities/finetune
+    outs:
+      - data/entities/caption: {push: false}
+    metrics:
+      - metrics/entities/caption.json: {cache: false}
+
+  mdetr:
+    desc: Fine-tune MDETR once for each seed
+    wdir: ../..
+    cmd: python stages/entities/mdetr.py
+    deps:
+      - stages/entities/mdetr.py
+      - data/entities/ingest/code/entities/mdetr.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/ingest/videos.parquet
+      - data/entities/ingest/checkpoint.json
+      - data/entities/frames/frames.zip
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - ${size}.grounder
+    outs:
+      - data/entities/mdetr: {push: false}
+    metrics:
+      - metrics/entities/mdetr.json: {cache: false}
+
+  ground:
+    desc: Box the object words with every grounder
+    wdir: ../..
+    cmd: python stages/entities/ground.py
+    deps:
+      - stages/entities/ground.py
+      - data/entities/ingest/code/entities/ground.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/ingest/classes.parquet
+      - data/entities/ingest/checkpoint.json
+      - data/entities/frames/frames.zip
+      - data/entities/caption
+      - data/entities/mdetr
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - queries
+          - ${size}.grounder.small
+          - ${size}.grounder.image_size
+          - ${size}.grounder.checkpoint
+    outs:
+      - data/entities/ground: {push: false}
+    metrics:
+      - metrics/entities/ground.json: {cache: false}
+
+  evaluate:
+    desc: Vote, score both sub-tasks and pack the submission
+    wdir: ../..
+    cmd: python stages/entities/evaluate.py
+    deps:
+      - stages/entities/evaluate.py
+      - data/entities/ingest/code/entities/evaluate.json
+      - data/entities/ingest/events.parquet
+      - data/entities/ingest/annotations.parquet
+      - data/entities/ingest/videos.parquet
+      - data/entities/mdetr
+      - data/entities/ground/candidates.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - dataset.features
+          - dataset.pretraining
+          - ${size}.grounder.checkpoint
+    outs:
+      - data/entities/evaluate: {push: false}
+    metrics:
+      - metrics/entities/evaluate.json: {cache: false}
+
+  movies:
+    desc: Turn the project's clips into events
+    wdir: ../..
+    cmd: python stages/entities/movies.py
+    deps:
+      - stages/entities/movies.py
+      - data/entities/ingest/code/entities/movies.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/captions.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - ${size}.umpm.segments
+    outs:
+      - data/entities/movies: {push: false}
+    metrics:
+      - metrics/entities/movies.json: {cache: false}
+
+  narrate:
+    desc: Train a captioner on the project's SOMEONE captions and describe the uncaptioned clips
+    wdir: ../..
+    cmd: python stages/entities/narrate.py
+    deps:
+      - stages/entities/narrate.py
+      - data/entities/ingest/code/entities/narrate.json
+      - data/entities/movies
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - seed
+          - ${size}.concepts
+          - ${size}.umpm
+          - ${size}.pretrain
+          - ${size}.finetune
+    outs:
+      - data/entities/narrate: {push: false}
+    metrics:
+      - metrics/entities/narrate.json: {cache: false}
+
+  describe:
+    desc: Name the people and box the objects of those descriptions
+    wdir: ../..
+    cmd: python stages/entities/describe.py
+    deps:
+      - stages/entities/describe.py
+      - data/entities/ingest/code/entities/describe.json
+      - data/entities/ingest/classes.parquet
+      - data/entities/ingest/checkpoint.json
+      - data/entities/mdetr
+      - data/entities/movies
+      - data/entities/narrate
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/ingest/portraits.parquet
+      - data/ingest/weights/train.json
+      - data/mentions
+      - data/split
+      - data/track
+      - data/embed
+      - data/cluster
+      - data/annotate/labels.parquet
+      - data/actions/features.parquet
+      - data/train
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - queries
+          - describe
+          - ${size}.grounder.small
+          - ${size}.grounder.image_size
+          - ${size}.grounder.checkpoint
+      - params.yaml: [name.confidence, train.verbs]
+    outs:
+      - data/entities/describe: {push: false}
+    metrics:
+      - metrics/entities/describe.json: {cache: false}

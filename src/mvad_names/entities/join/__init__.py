@@ -1,0 +1,1 @@
+"""Joining the two papers: a movie's uncaptioned clips described, with named people and boxed objects."""

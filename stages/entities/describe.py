@@ -1,0 +1,43 @@
+"""Name the people and box the objects of each generated caption."""
+
+from mvad_names.entities.events import UNCAPTIONED, read_events
+from mvad_names.entities.grounder.ask import Grounders
+from mvad_names.entities.inputs.stills import Stills
+from mvad_names.entities.join.descriptions import name_people, write_subtitles
+from mvad_names.entities.join.objects import box_objects, object_requests
+from mvad_names.params.entities import EntitiesParams
+from mvad_names.params.naming import NameParams, TrainParams
+from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS
+from mvad_names.project.stage import Stage, run
+from mvad_names.tables.entities import CLASSES, DESCRIPTIONS, MOVIE_EVENTS, NARRATED, OBJECTS, PEOPLE
+from mvad_names.tables.source import VIDEOS
+
+
+def main(stage: Stage) -> None:
+    params, project, videos = stage.params(EntitiesParams), stage.project, VIDEOS.read(stage.data)
+    generated = {event: list(tokens) for event, tokens in NARRATED.read(stage.data).itertuples(index=False)}
+    events = [event for event in read_events(MOVIE_EVENTS, stage.data, UNCAPTIONED) if event.id in generated]
+
+    confidence, glove = project.params(NameParams).confidence, stage.weights(project.params(TrainParams))
+    descriptions, people = name_people(stage.data, events, generated, confidence, glove)
+    DESCRIPTIONS.write(stage.data, descriptions)
+    PEOPLE.write(stage.data, people)
+    write_subtitles(stage.out / "srt", descriptions, videos)
+
+    sizes, stills = params.sizes.grounder, Stills(stage.data / MOVIE_STILLS)
+    grounders = Grounders(sizes, stage.weights(sizes), stage.data / GROUNDERS)
+    # Without a checkpoint, a fine-tuned grounder knows its dataset's classes and no other word.
+    classes = set(CLASSES.read(stage.data)["name"]) if grounders.seeds and not sizes.checkpoint else None
+    visible = [event for event in events if event in stills]
+    requests = object_requests(visible, generated, classes, params.queries.abstract)
+    objects = box_objects(requests, grounders, stills, videos, stage.map)
+    objects = objects[objects["score"] >= params.describe.min_score]
+    OBJECTS.write(stage.data, objects)
+
+    boxed = len(objects.drop_duplicates(["movie", "clip", "word"]))
+    stage.metrics(clips=len(descriptions), people=len(people), named=people["written"].sum(), objects=boxed)
+    print(f"Described {len(descriptions)} clips; see data/entities/describe/srt, or `mvad-names preview CLIP`.")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,56 @@
+"""The pipeline as users run it, with next to no training: what it learns is for benchmarks/entities.py to show."""
+
+import json
+import zipfile
+
+import pandas as pd
+import pytest
+
+from mvad_names.errors import UserError
+from mvad_names.params.entities import EntitiesParams
+from mvad_names.project.template import set_param
+
+PIPELINE = "pipelines/entities/dvc.yaml"
+
+
+def test_a_checkpoint_does_not_go_with_the_small_grounder(shipped):
+    document = shipped.model_dump()
+    document["demo"]["grounder"]["checkpoint"] = "mdetr.pth"
+    with pytest.raises(UserError, match="set `size: paper`"):
+        EntitiesParams.of(document)
+
+
+@pytest.mark.slow
+def test_the_pipeline_scores_submits_and_describes(project):
+    splits = json.loads((project.data / "demo/entities/split_ids.json").read_text())
+    few = {"training": splits["training"][:2], "validation": splits["validation"][:1]}
+    (project.root / "splits.json").write_text(json.dumps(few))
+    changes = {"dataset.annotations": ["data/demo/entities/annotations.json"], "dataset.splits": "splits.json"}
+    changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 100}
+    changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "describe.min_score": 0}
+    for key, value in changes.items():
+        set_param(project.root / "pipelines/entities/params.yaml", key, value)
+    project.repro(PIPELINE)
+    out = project.data / "entities"
+
+    table_1, table_2 = (pd.read_csv(out / f"evaluate/table_{number}.csv", index_col=0) for number in (1, 2))
+    assert {"MDETR", "FMDETR", "Multi-FMDETR", "Multi-FMDETR-unify"} <= set(table_1.index)
+    assert {"MDETR", "FMDETR", "FMDETR+Spacy", "Multi-FMDETR+Spacy"} <= set(table_2.index)
+    with zipfile.ZipFile(out / "evaluate/submission.zip") as archive:
+        submitted = json.loads(archive.read("submission_gt.json"))["results"][few["validation"][0]]["0"]
+    annotations = json.loads((project.data / "demo/entities/annotations.json").read_text())["annotations"]
+    assert submitted["clss"] == [name for (name,) in annotations[few["validation"][0]]["segments"]["0"]["process_clss"]]
+    assert all(0 <= box[0] < box[2] <= 720 for boxes in submitted["bbox_for_all_frames"] for box in boxes)
+
+    descriptions = pd.read_parquet(out / "describe/descriptions.parquet").set_index("clip")
+    assert "SOMEONE" in descriptions.loc["Summer_Fair_011", "someone"]
+    assert descriptions.loc["Summer_Fair_011", "text"] in (
+        out / "describe/srt/Summer_Fair/Summer_Fair_011.srt"
+    ).read_text("utf-8")
+    people = pd.read_parquet(out / "describe/people.parquet").set_index("clip")
+    assert people.loc[["Summer_Fair_011"], "trajectory"].str.startswith("Summer_Fair/Summer_Fair_011/").any()
+    project.run("mvad-names", "preview", "Summer_Fair_011")
+
+    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 101)
+    stale = json.loads(project.run("dvc", "status", "--json").stdout)
+    assert set(stale) == {"ingest", *(f"{PIPELINE}:{stage}" for stage in ("ingest", "finetune", "narrate"))}
