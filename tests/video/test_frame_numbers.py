@@ -125,6 +125,13 @@ def test_xvid_with_packed_frames(encode, cards, check):
     check(encode("packed.avi", cards.deck(COUNT + 1), "mpeg4", options={"bf": "1"}, edit=pack), range(COUNT + 1))
 
 
+def test_the_empty_frames_that_xvid_writes_while_it_starts_up_take_no_time(encode, cards, check):
+    def stall(packets):
+        return [copy(packet, shift=3 * bool(number)) for number, packet in enumerate(packets)]
+
+    check(encode("xvid.avi", cards.deck(COUNT), "mpeg4", options={"bf": "2"}, edit=stall))
+
+
 @pytest.mark.parametrize("stated", [0, 7, 5000])
 def test_the_stated_frame_count_is_not_believed(encode, cards, check, stated):
     path = encode("miscounted.avi", cards.deck(COUNT), "mpeg4")

@@ -22,10 +22,14 @@ class Body(NamedTuple):
     boxes: NDArray[np.float32]
     tracks: tuple[int, ...]
 
+    @property
+    def stop(self) -> int:
+        return self.first_frame + len(self.boxes)
+
     def context(self, track: int, fps: float) -> range:
         """The frames of a track and around it, as far as the boxes go."""
-        reach, stop = round(CONTEXT_SECONDS * fps), self.first_frame + len(self.boxes)
-        return range(max(track - reach, self.first_frame), min(track + TRACK_FRAMES + reach, stop))
+        reach = round(CONTEXT_SECONDS * fps)
+        return range(max(track - reach, self.first_frame), min(track + TRACK_FRAMES + reach, self.stop))
 
     def box(self, frame: int) -> NDArray[np.float32]:
         return self.boxes[frame - self.first_frame]
@@ -52,8 +56,10 @@ def choose_tracks(tracks: pd.DataFrame, fps: "pd.Series[float]", every: float) -
 def backgrounds(
     described: Sequence[Body], everyone: Sequence[Body], size: tuple[int, int], fps: float, random: np.random.Generator
 ) -> Iterator[Body]:
-    """Still boxes beside some of the `described` tracks, clear of `everyone` whose face is known, for as long."""
+    """Still boxes, each at the time of a `described` track, that stay clear of `everyone` whose face is known."""
     candidates = [(body, track) for body in described for track in body.tracks]
+    start, stop = min(body.first_frame for body in described), max(body.stop for body in described)
+    everyone = [body for body in everyone if body.first_frame < stop and body.stop > start]  # a film has thousands
     wanted = int(len(candidates) / TRACKS_A_BACKGROUND + random.random())
     for number in random.permutation(len(candidates)):
         if not wanted:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 SIZE = 66  # pixels a side of the grey crops
 GRID = 6  # cells a side
 DIRECTIONS, BOUNDARY_DIRECTIONS = 8, 4
-WIDTH = GRID * GRID * 4 * DIRECTIONS  # of what `summarise` gives
 
 _STILL = 0.01  # box sides a second; slower flow is mostly noise
 _CELL = np.arange(SIZE) * GRID // SIZE

@@ -10,7 +10,7 @@ from mvad_names.models.weights import Weights, dinov2_file
 
 Encoder = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
 
-STAND_IN_SIZE = 112
+STAND_IN_SIZE = 112  # the middle of a crop: DINOv2 would describe the backdrop in its corners too
 
 
 @cache
@@ -46,8 +46,7 @@ def clip_encoder(weights: Weights) -> Encoder:
 
 
 def _stand_in(crops: NDArray[np.uint8]) -> NDArray[np.float32]:
-    import cv2
-
-    small = [cv2.resize(crop, (STAND_IN_SIZE, STAND_IN_SIZE), interpolation=cv2.INTER_AREA) for crop in crops]
-    vectors = image_encoder()(np.array(small, np.uint8).reshape(-1, STAND_IN_SIZE, STAND_IN_SIZE, 3))[:, 0]
+    """The mean of the patch tokens, which tells drawn faces apart better than the class token does."""
+    middle = slice((crops.shape[1] - STAND_IN_SIZE) // 2, (crops.shape[1] + STAND_IN_SIZE) // 2)
+    vectors = image_encoder()(crops[:, middle, middle])[:, 1:].mean(axis=1)
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -48,6 +48,9 @@ class Packets:
                 stamp = packet.dts if container.format.startswith("mpeg") else stamps[-1]
                 entries[number], landmarks[landmark(packet)] = stamp or 0, number
         seconds = np.array(stamps, dtype=float) * float(container.stream.time_base or 0)
+        if container.format == "avi" and container.decoder.has_b_frames and len(seconds) > 2:
+            # Xvid writes empty frames after the first while it waits for B-frames. They are no pause in the film.
+            seconds[0] = max(seconds[0], 2 * seconds[1] - seconds[2])
         steps = np.diff(seconds[~np.isnan(seconds)])
         reordered = bool(((steps < 0) & (steps > -1)).any())
         jumpy_clock = container.format.startswith("mpeg")
