@@ -15,7 +15,7 @@ from mvad_names.demo.people import Person
 
 HEAD_BOX = (-0.8, -1.05, 0.8, 1.15)
 HEAD_PIXELS = 160  # a face height
-SOFTNESS = 1.5  # pixels of the sprite
+SOFTNESS = 1.1  # pixels of the sprite
 FACE_BOX = (-0.39, -0.5, 0.39, 0.5)
 EYE_LEVEL, MOUTH_LEVEL = -0.1, 0.25
 TURN = 0.055  # how far the features move in a face that is turned aside
@@ -37,8 +37,8 @@ def head(person: Person, turn: int, smiling: bool) -> Picture:
     _draw_mouth(features, person, smiling)
     for side, gaze in zip(features.sides(), (turn, -turn), strict=True):
         _draw_eye(side.at((person.eye_spacing, EYE_LEVEL)), person, gaze)
-    draw_front_hair(pen, person)
-    with pen.airbrush(rgb("2a1620"), 0.42, 0.11) as brush:  # light from the left
+    draw_front_hair(pen.at((0, -0.03)), person)
+    with pen.airbrush(rgb("2a1620"), 0.32, 0.11) as brush:  # light from the left
         brush.rectangle(WHITE, 0.2, -1.05, 0.8, 1.15)
     return np.asarray(cv2.GaussianBlur(pen.picture, (0, 0), SOFTNESS), np.uint8)
 
@@ -66,7 +66,7 @@ def _draw_relief(pen: Pen, person: Person) -> None:
         for side in brush.sides():
             side.ellipse(WHITE, (person.eye_spacing - 0.01, EYE_LEVEL - 0.02), 0.12, 0.08)
             side.line(WHITE, [(0.06, EYE_LEVEL), (width, tip - 0.02)], 0.015)
-            side.curve(WHITE, [(width + 0.02, tip), (0.19, 0.19), (0.21, 0.27)], 0.016)
+            side.curve(WHITE, [(width + 0.02, tip), (0.19, 0.19), (0.21, 0.25)], 0.008)
         brush.ellipse(WHITE, (0, tip + 0.025), width + 0.02, 0.032)
         brush.ellipse(WHITE, (0, MOUTH_LEVEL + 0.1), 0.07, 0.015)
     with pen.airbrush(rgb("e2555a"), 0.24 if person.pronoun == "she" else 0.12, 0.045) as brush:
@@ -102,16 +102,24 @@ def _draw_eye(pen: Pen, person: Person, gaze: int) -> None:
     weight = person.brow_weight * (0.7 if person.pronoun == "she" else 1)
     pen.curve(mix(person.hair_colour, INK, 0.55), brow, weight)
     if person.glasses:
-        frame = mix(person.shirt, INK, 0.65)
-        pen.ring(frame, (0.005, 0.005), 0.118, 0.014)
-        pen.line(frame, [(-person.eye_spacing, -0.025), (-0.113, -0.015)], 0.014)
-        pen.line(frame, [(0.122, -0.01), (person.cheek - person.eye_spacing - 0.02, -0.03)], 0.014)
+        _draw_lens(pen, person)
+
+
+def _draw_lens(pen: Pen, person: Person) -> None:
+    frame, width = rgb("c8325a") if person.pronoun == "she" else INK, 0.024
+    if person.pronoun == "she":
+        pen.ring(frame, (0.005, 0.015), 0.12, width)
+    else:
+        corners = [(-0.115, 0), (-0.115, -0.075), (-0.06, -0.075), (0.07, -0.075), (0.125, -0.075), (0.125, 0)]
+        pen.curve(frame, [*corners, (0.12, 0.105), (-0.1, 0.105), (-0.115, 0)], width)
+    pen.line(frame, [(-person.eye_spacing, -0.025), (-0.115, -0.015)], width)
+    pen.line(frame, [(0.125, -0.01), (person.cheek - person.eye_spacing - 0.06, -0.03)], width)
 
 
 def _draw_mouth(pen: Pen, person: Person, smiling: bool) -> None:
     pen = pen.at((0, MOUTH_LEVEL))
     width, lip, gap = person.mouth_width, person.lip, 0.04 if smiling else 0.0
-    corner = (width, -0.03 if smiling else -0.014)
+    corner = (width, -0.04 if smiling else -0.028)
     colour = mix(person.skin, rgb("b0263c"), 0.72) if person.pronoun == "she" else mix(person.skin, rgb("7c2f2c"), 0.5)
     pen.symmetric(colour, [(0.005, -lip * 0.5), (0.04, -lip), corner, corner, (width * 0.5, lip * 1.3 + gap)])
     if smiling:

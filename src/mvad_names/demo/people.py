@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 CHARACTERS, EXTRAS = 4, 2
 NAMES = {
-    "she": "Mara Zoë Priya Ingrid Amara Lucía Nadia Yuki Clara Leila Greta Imani Elena Sofia Hana Renée",
+    "she": "Mara Zoë Priya Ingrid Adaeze Lucía Nadia Yuki Clara Leila Greta Imani Elena Sofia Hana Renée",
     "he": "Tomás Oscar Kofi Ravi Felix Jonas Mateo Idris Hugo Kenji Anton Samir Victor André Marco Elias",
 }
 HAIRSTYLES = {"she": ["long", "bob", "bun", "curls", "plaits"], "he": ["parted", "cropped", "quiff", "bald", "afro"]}
@@ -74,10 +74,10 @@ def cast_people(rng: np.random.Generator, movie: int, seed: int) -> list[Person]
         "eye_spacing": spread(0.165, 0.195),
         "eye_opening": spread(0.033, 0.048),
         "brow_weight": spread(0.028, 0.05),
-        "brow_slant": spread(-0.025, 0.03),
+        "brow_slant": spread(-0.035, 0.01),
         "nose_width": spread(0.055, 0.1),
         "nose_tip": spread(0.07, 0.13),
-        "mouth_width": spread(0.115, 0.175),
+        "mouth_width": spread(0.13, 0.175),
         "lip": spread(0.022, 0.046),
     }
     # Names are dealt from one deck for the whole demo, so that neighbouring movies share none.

@@ -39,9 +39,9 @@ class Overlay:
         if label:
             size = round(self._size * 0.8)
             width, height = _advance(label, size) + size, round(size * 1.5)
-            # Below the box, where it hides no face; but always inside the picture.
+            # On top of the box, but always inside the picture.
             left = max(min((x_min + x_max - width) // 2, self._width - width), 0)
-            top = max(min(y_max, len(picture) - height), 0)
+            top = max(y_min - height, 0)
             cv2.rectangle(picture, (left, top), (left + width, top + height), colour, cv2.FILLED)
             _write(picture, Words(label, DARK), left + size // 2, top + round(size * 1.1), size)
 
