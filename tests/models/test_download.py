@@ -94,6 +94,7 @@ def test_a_cached_hub_file_needs_no_network_and_a_damaged_one_is_fetched_again(h
         hub_blob.write_bytes(CONTENT)
         return hub_blob
 
+    monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", lambda *_, **__: None)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", fetch)
     assert (hub_file("lab/net", "model.safetensors").read_bytes(), calls) == (CONTENT, [])
     hub_blob.write_bytes(CONTENT[:100])

@@ -42,13 +42,15 @@ def download(url: str, path: Path, check: Callable[[Path], object]) -> Path:
 
 def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
     """A file of a model on the Hugging Face Hub, in that library's own cache."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     cached = try_to_load_from_cache(repository, name, revision=revision)
     if isinstance(cached, str) and _matches_its_name(Path(cached)):
         return Path(cached)
     advice = f"Run `hf download {repository} {name}` where the Hub can be reached, and copy its cache (HF_HOME) here."
     try:
+        # One try tells whether the Hub answers. The download itself would go on trying for half a minute.
+        get_hf_file_metadata(hf_hub_url(repository, name, revision=revision), timeout=constants.HF_HUB_ETAG_TIMEOUT)
         path = Path(hf_hub_download(repository, name, revision=revision, force_download=isinstance(cached, str)))
     except Exception as error:  # the library lets those of its HTTP client through, which differs between versions
         if getattr(error, "errno", None):  # a full disk, say
