@@ -1,9 +1,9 @@
 """How many actions a review takes, and how fast the app answers them.
 
-    python benchmarks/review.py [--demo PROJECT] [--reviewed PROJECT]
+    python benchmarks/review.py [--demo PROJECT] [--real PROJECT]
 
-A made-up film of 3,000 trajectories is always measured. `--demo` adds a project that was run on a drawn demo, and
-`--reviewed` one on real footage, whose own review decisions serve as the truth. Neither is written to.
+A made-up film of 3,000 trajectories is always measured. `--demo` adds a project that was run on a drawn demo.
+`--real` measures the noise in a project's embeddings, to compare with the made-up film's. Neither is written to.
 """
 
 import argparse
@@ -23,13 +23,14 @@ from playwright.sync_api import sync_playwright
 from review_movie import MOVIE, write_movie
 
 from mvad_names.demo.truth import true_people
+from mvad_names.naming.movies import read_movies
 from mvad_names.project.layout import Project
 from mvad_names.review.session import Session, View
-from mvad_names.tables.faces import CLUSTERS, EMBEDDINGS
-from mvad_names.tables.table import matrix
+from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.tracks import BOXES
 
-GOAL = 0.99
+GOAL, DOMINANT = 0.99, 0.6
+TIGHT_CUT = 0.46  # where clustering stopped on the television series; it leaves twice as many clusters
 # In the page: milliseconds until the frame after `ready()` first holds.
 WAIT = """const until = (ready) => new Promise((done) => {
   const look = () => (ready() ? requestAnimationFrame(() => done(performance.now())) : setTimeout(look, 1));
@@ -88,14 +89,21 @@ def by_cluster(clusters: pd.DataFrame, truth: dict[str, str]) -> int:
     return actions
 
 
-def noise(data: Path, truth: dict[str, str]) -> dict[str, list[float]]:
-    """The 5th, 25th, 50th, 75th and 95th percentiles of the cosine between two trajectories of characters."""
-    rows = EMBEDDINGS.read(data)
-    rows = rows[~rows["trajectory"].map(truth).isin(["unknown", "wrong"])]
+def noise(data: Path, truth: dict[str, str] | None = None) -> dict[str, list[float]]:
+    """The 5th, 25th, 50th, 75th and 95th percentiles of the cosine between two trajectories of characters.
+
+    Without the truth, a face that dominates a clip is taken for the one person whom its caption names.
+    """
     cosines = {"same_person": [], "two_people": []}
-    for _, movie in rows.groupby("movie"):
-        vectors, person = matrix(movie["embedding"]), pd.factorize(movie["trajectory"].map(truth))[0]
-        one, other = np.triu_indices(len(vectors), 1)
+    for movie in read_movies(data):
+        if truth is None:
+            named = movie.mentions.dropna(subset="character").drop_duplicates("clip", keep=False)
+            rows = movie.presence[movie.presence["prominence"] > DOMINANT].merge(named)
+        else:
+            rows = movie.trajectories.assign(character=movie.trajectories["trajectory"].map(truth))
+            rows = rows[~rows["character"].isin(["unknown", "wrong"])]
+        vectors = movie.evidence.embeddings[movie.evidence.trajectories.get_indexer(rows["trajectory"])]
+        person, (one, other) = pd.factorize(rows["character"])[0], np.triu_indices(len(rows), 1)
         pairs, same = (vectors @ vectors.T)[one, other].astype(float), person[one] == person[other]
         cosines["same_person"].append(pairs[same])
         cosines["two_people"].append(pairs[~same])
@@ -103,14 +111,6 @@ def noise(data: Path, truth: dict[str, str]) -> dict[str, list[float]]:
         kind: np.percentile(np.concatenate(values), [5, 25, 50, 75, 95]).round(2).tolist()
         for kind, values in cosines.items()
     }
-
-
-def reviewed_truth(project: Project) -> dict[str, str]:
-    with tempfile.TemporaryDirectory() as scratch, closing(Session(project.data, project.review, Path(scratch))) as app:
-        desks = [app.desk(movie, None) for movie in app.project()["movies"]]
-        if any(len(desk.verdicts) < len(desk.movie.ids) for desk in desks):
-            sys.exit(f"{project.root} has faces that nobody has reviewed.")
-        return {desk.movie.ids[face]: verdict.label for desk in desks for face, verdict in desk.verdicts.items()}
 
 
 def latency(root: Path) -> dict[str, float]:
@@ -147,13 +147,14 @@ def _time_actions(page) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--demo", type=Path)
-    parser.add_argument("--reviewed", type=Path)
+    parser.add_argument("--real", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--no-browser", action="store_true", help="leave out the timings")
     options = parser.parse_args()
     results = {}
     with tempfile.TemporaryDirectory() as folder:
         data = Path(folder, "data")
+        results["made_up_tight_cut"] = simulate(data, write_movie(data, 3000, options.seed, TIGHT_CUT))
         truth = write_movie(data, 3000, options.seed)
         results["made_up"] = simulate(data, truth) | noise(data, truth)
         if not options.no_browser:
@@ -162,10 +163,8 @@ def main() -> None:
         project = Project(options.demo.resolve())
         people = true_people(project.source.parent, BOXES.read(project.data))
         results["demo"] = simulate(project.data, dict(zip(people["trajectory"], people["label"], strict=True)))
-    if options.reviewed:
-        project = Project(options.reviewed.resolve())
-        truth = reviewed_truth(project)
-        results["reviewed"] = simulate(project.data, truth) | noise(project.data, truth)
+    if options.real:
+        results["real"] = noise(options.real / "data")
     print(json.dumps(results))
 
 

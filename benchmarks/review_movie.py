@@ -14,7 +14,8 @@ from mvad_names.tables import captions, faces, source, tracks
 MOVIE, FPS, SHOT_FRAMES, SHOTS_A_CLIP = "Feature", 24, 72, 2
 CHARACTERS, LOOKS, EXTRA_SHARE, WRONG_SHARE, MENTIONED = 25, 6, 0.12, 0.02, 0.3
 RANK, WIDTH = 40, 512
-SHARED, LOOK, NOISE, NOISE_SPREAD = 0.3, 0.35, 0.6, 0.4
+# Fitted to FaceNet on 266 trajectories of a television series; `review.py --real` prints both sets of figures.
+SHARED, LOOK, NOISE, NOISE_SPREAD = 0.64, 0.5, 0.8, 0.25
 
 
 def embeddings(person: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -31,7 +32,7 @@ def embeddings(person: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
 
 
-def write_movie(data: Path, trajectories: int, seed: int) -> dict[str, str]:
+def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = None) -> dict[str, str]:
     """Write what the app reads, clustered by the pipeline's own code, and return each trajectory's true label.
 
     Screen time falls off as 1 / rank. An extra is seen twice on average, and false faces are of five kinds.
@@ -59,7 +60,7 @@ def write_movie(data: Path, trajectories: int, seed: int) -> dict[str, str]:
         character=names[rows["person"]],
         embedding=list(embeddings(rows["person"].to_numpy(), rng)),
     )
-    clusters, cut = cluster_movie(rows, None)
+    clusters, cut = cluster_movie(rows, cut)
 
     boxes = rows.drop(columns="embedding").merge(pd.DataFrame({"step": range(SHOT_FRAMES)}), how="cross")
     boxes["frame"] = boxes["first_frame"] + boxes["step"]

@@ -12,8 +12,8 @@ from mvad_names.review.guesses import Faces, Guesses
 from mvad_names.review.votes import Verdict, reviewer_key
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
-LEAST_DOUBT, LEAST_DOUBT_OF_STRANGER = 0.05, 0.15
-"""No guess is trusted further. A stranger may be a character whom no caption names."""
+LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5
+"""No guess is trusted further; the second is for a character to whom no reviewer has given a face yet."""
 LEAVES_CLUSTER = 0.8
 WORTH_SHOWING = 0.15
 
@@ -47,7 +47,8 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
     stays = (best == proposed[cluster]) | (chances.max(axis=1) < LEAVES_CLUSTER)
     sizes = np.bincount(cluster[stays], minlength=len(totals))
     doubt = np.bincount(cluster[stays], 1 - chances[stays, proposed[cluster[stays]]], minlength=len(totals))
-    doubt = np.maximum(doubt, sizes * np.where(proposed >= unknown, LEAST_DOUBT_OF_STRANGER, LEAST_DOUBT))
+    unseen = (proposed < unknown) & ~np.isin(proposed, guesses.decided)
+    doubt = np.maximum(doubt, sizes * np.where(unseen, LEAST_DOUBT_UNSEEN, LEAST_DOUBT))
     alone = stays & ((doubt >= 1) & (sizes > 1))[cluster]
 
     ranked = []
