@@ -113,7 +113,7 @@ def start_app(made_up):
     with ExitStack() as stack:
 
         def start():
-            session = Session(made_up / "data", made_up / "data/review", made_up / ".cache")
+            session = Session(made_up / "data", made_up / "data/review", made_up / ".cache/review")
             app = create_app(stack.enter_context(closing(session)), made_up / "movies")
             return TestClient(app, base_url="http://127.0.0.1:8765")
 

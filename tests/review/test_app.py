@@ -8,6 +8,10 @@ import httpx
 import pytest
 
 from mvad_names.review.log import Log
+from mvad_names.tables.captions import CAPTIONS, CHARACTERS, MENTIONS
+from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
+from mvad_names.tables.source import VIDEOS
+from mvad_names.tables.tracks import BOXES, CROPS, TRAJECTORIES
 
 ANA, BEN, STRAY, MORE_ANA, EXTRA = list(range(24)), list(range(24, 46)), 46, [47, 48], 49
 
@@ -62,6 +66,36 @@ def test_a_face_left_out_is_not_proposed_under_that_name_again_until_undo(open_t
     assert proposals(tab)[0] != "Ana"
     assert tab.do("undo", decision=undo["id"])["progress"]["reviewed"] == 0
     assert proposals(tab)[0] == "Ana"
+
+
+def test_a_skipped_question_does_not_come_back_after_each_answer(open_tab):
+    tab = open_tab()
+    tab.look(position=1)
+    state = tab.do("label", faces=BEN, label="Ben")
+    assert state["questions"][0]["size"] >= len(ANA)
+    assert state["question"]["id"] == state["questions"][1]["id"]
+
+
+def test_a_movie_without_captions_asks_who_each_cluster_is(open_tab, made_up):
+    for table in (CAPTIONS, MENTIONS, CHARACTERS):
+        table.write(made_up / "data", table.empty())
+    tab = open_tab()
+    assert (tab.state["question"]["label"], tab.state["cast"]) == (None, [])
+    assert tab.get("/api/clip", 0).json()["captions"] == []
+    tab.do("label", faces=ANA, label="Ana")
+    assert proposals(tab)[MORE_ANA[0]] == "Ana"
+
+
+def test_a_movie_without_faces_opens_with_nothing_to_ask(open_tab, made_up):
+    for table in (TRAJECTORIES, BOXES, CROPS, EMBEDDINGS, CLUSTERS, CUTS):
+        table.write(made_up / "data", table.empty())
+    tab = open_tab()
+    assert (tab.state["question"], tab.client.get("/api/progress?movie=Film").json()["faces"]) == (None, 0)
+
+
+def test_no_decision_is_taken_on_the_old_faces_of_a_replaced_video(start_app, made_up):
+    VIDEOS.write(made_up / "data", VIDEOS.read(made_up / "data").assign(sha256="new"))
+    assert "have changed" in start_app().get("/api/board?reviewer=Rae&movie=Film").json()["detail"]
 
 
 def test_undo_takes_back_only_ones_own_decision(open_tab, made_up):
@@ -144,7 +178,7 @@ def test_a_full_disk_is_told_and_nothing_shows_as_saved(open_tab, monkeypatch):
     assert tab.look()["progress"]["reviewed"] == 0
 
 
-def test_what_was_shown_as_saved_survives_kill_9(made_up, serve):
+def test_what_was_shown_as_saved_survives_kill_9(made_up, serve, start_app):
     process, address = serve(made_up)
     assert address.startswith("http://127.0.0.1:")
     view = {"reviewer": "Rae", "movie": "Film"}
@@ -154,6 +188,9 @@ def test_what_was_shown_as_saved_survives_kill_9(made_up, serve):
     process.kill()
     process.wait()
     assert saved(made_up) == [("v00", "Ana")]
+    (left_behind,) = (made_up / ".cache/review").glob("server-*")
+    start_app()
+    assert not left_behind.exists()
 
 
 def test_a_clip_in_a_codec_that_browsers_lack_is_served_as_h264_frame_for_frame(open_tab, made_up, first_video):

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from typing import Annotated, Final, Literal
 
 import numpy as np
@@ -17,6 +19,7 @@ MARK_SECONDS = 0.25  # close enough for any piece of a trajectory that holds a t
 LONGEST_NAME = 200
 
 
+@lru_cache
 def tidy_name(name: str) -> str:
     """One spelling for what looks the same on a screen."""
     tidy = " ".join(unicodedata.normalize("NFC", name).split())
@@ -71,12 +74,17 @@ class Decision(_Record):
 
 def mark_face(label: str, video: str, sha256: str, times: ArrayLike, boxes: ArrayLike) -> Face:
     """A decision on one face, from its rising times (n,) in seconds from the video's first frame and boxes (n, 4)."""
-    seconds = np.asarray(times, dtype=float)
-    step = (seconds - seconds[0]) // MARK_SECONDS
-    keep = np.ones(len(seconds), dtype=bool)
-    keep[1:-1] = step[1:-1] > step[:-2]
-    marks = np.concatenate([seconds[keep, None].round(3), np.asarray(boxes)[keep].astype(float).round(1)], axis=1)
+    marks, _ = thin(np.asarray(times, dtype=float), np.asarray(boxes), np.array([0, np.size(times)]))
     return Face(label=label, video=video, sha256=sha256, marks=marks.tolist())
+
+
+def thin(times: np.ndarray, boxes: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The marks (m, 5) of many faces at once, and their bounds. Face i has the rows from bounds[i] to bounds[i + 1]."""
+    step = (times - np.repeat(times[bounds[:-1]], np.diff(bounds))) // MARK_SECONDS
+    keep = np.diff(step, prepend=-1) > 0
+    keep[bounds[:-1]] = keep[bounds[1:] - 1] = True
+    marks = np.column_stack([times[keep].round(3), boxes[keep].astype(float).round(1)])
+    return marks, np.flatnonzero(keep).searchsorted(bounds)
 
 
 def in_force(decisions: Iterable[Decision]) -> list[Decision]:
@@ -90,7 +98,14 @@ def in_force(decisions: Iterable[Decision]) -> list[Decision]:
 def face_rows(decisions: Iterable[Decision]) -> pd.DataFrame:
     """Rows of `FACE_DECISIONS`."""
     rows = [
-        (*_head(decision), face.video, face.sha256, face.label, decision.settles, np.ravel(face.marks))
+        (
+            *_head(decision),
+            face.video,
+            face.sha256,
+            face.label,
+            decision.settles,
+            np.fromiter(chain(*face.marks), float),
+        )
         for decision in decisions
         for face in decision.faces
     ]

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from mvad_names.boxes import FACE
 from mvad_names.errors import UserError
 from mvad_names.naming.movies import read_movies
-from mvad_names.review.decisions import Face, mark_face
+from mvad_names.review.decisions import Face, mark_face, thin
 from mvad_names.review.editions import Edition
 from mvad_names.review.match import BOX_COLUMNS, BoxIndex
 from mvad_names.tables.captions import CAPTIONS, CHARACTERS
@@ -46,6 +46,7 @@ class Movie:
         self._frames, self._times = boxes["frame"].to_numpy()[order], boxes["time"].to_numpy()[order]
         self._boxes = boxes[FACE].to_numpy()[order]
 
+        self._marks, self._mark_bounds = thin(self._times, self._boxes, np.array(self._bounds))
         identity = repr((name, self._homes, self._bounds)).encode() + self._frames.tobytes() + self._boxes.tobytes()
         self.token = hashlib.sha256(identity).hexdigest()[:16]
         self._reading_crops = threading.Lock()
@@ -63,6 +64,10 @@ class Movie:
 
     def mark(self, face: int, starts: dict[int, str]) -> list[Face]:
         """A decision for each part of a face. `starts` gives the frame on which each label begins."""
+        if len(starts) == 1:  # nearly always, and for hundreds of faces in one action
+            (label,), (video, sha256) = starts.values(), self._homes[face]
+            marks = self._marks[self._mark_bounds[face] : self._mark_bounds[face + 1]]
+            return [Face(label=label, video=video, sha256=sha256, marks=marks.tolist())]
         low, high = self._bounds[face : face + 2]
         firsts = sorted(starts)
         edges = [low, *(low + self._frames[low:high].searchsorted(frame) for frame in firsts[1:]), high]

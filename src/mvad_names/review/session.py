@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, NonNegativeInt
 
 from mvad_names.errors import UserError
 from mvad_names.review.decisions import Decision, Name, face_rows
@@ -29,6 +29,8 @@ class View(BaseModel):
     edition: str | None = None
     queue: Literal["open", "check", "disputed", "named"] = "open"
     question: str | None = None
+    position: NonNegativeInt = 0
+    """Where in the queue to go on if `question` is gone, so that skipped questions stay skipped."""
 
 
 class Session:
@@ -64,7 +66,8 @@ class Session:
         desk, decisions = self.desk(view.movie, view.edition), self.log.read()
         queues = desk.queues(view.reviewer)
         questions = queues[view.queue]
-        at = next((number for number, question in enumerate(questions) if question.id == view.question), 0)
+        onward = min(view.position, len(questions) - 1)
+        at = next((number for number, question in enumerate(questions) if question.id == view.question), onward)
         listed = questions[: at + LISTED_QUESTIONS]
         last = next((decision for decision in reversed(decisions) if _is_own(decision, view)), None)
         return {

@@ -3,7 +3,7 @@
 import { $, fill, warn } from "./dom.js";
 
 /** `edition` names the trajectories that this tab's face numbers refer to. */
-export const view = { reviewer: null, movie: null, edition: null, queue: "open", question: null };
+export const view = { reviewer: null, movie: null, edition: null, queue: "open", question: null, position: 0 };
 
 export function address(path, query) {
   return `${path}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value != null))}`;

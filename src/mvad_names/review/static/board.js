@@ -25,7 +25,7 @@ const targets = () => (grid.selected.size ? [...grid.selected] : grid.faces);
 export async function go(change) {
   const turn = ++latest;
   try {
-    const next = await get("/api/board", { ...view, ...change });
+    const next = await get("/api/board", { ...view, position: 0, ...change });
     if (turn === latest) show(next);
   } catch (error) {
     warn(error.message);
@@ -41,6 +41,7 @@ function show(next, leaving = null) {
   if (!leaving || !grid.faces.length) {
     question = state.question;
     view.question = question?.id;
+    view.position = Math.max(state.questions.findIndex(({ id }) => id === view.question), 0);
     grid.show(question?.faces ?? [], question?.notes ?? {});
     drawEvidence(question, play);
   }
