@@ -69,8 +69,8 @@ def place(file: CaptionFile, footage: Footage, params: IngestParams) -> Iterator
             continue
         name, window, is_cue = entry.label or film_of_cues, entry.window, entry.is_cue
         film = footage.film(movie, name)
-        if not film and window_in(name) and (film := footage.film(movie, name.rpartition("_")[0])):
-            window, is_cue = window_in(name), True  # a cue, listed by its id
+        if not film and (whole := footage.film(movie, name.rpartition("_")[0])) and window_in(name):
+            film, window, is_cue = whole, window_in(name), True  # a cue, listed by its id
         fault = f"no usable video is named `{name}`" if not film and movie in footage.of_movie else None
         name = film.video if film else name
         if not is_cue or not window:

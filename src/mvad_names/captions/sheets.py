@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from mvad_names.captions.formats.text import read_text
 from mvad_names.errors import UnusableFile
 
 HEADER_WITHIN_ROWS = 30
+MAX_HEADING_LENGTH = 100
 Headings = Mapping[str, Sequence[str]]  # a column's name -> the headings that may stand for it, the best first
 
 
@@ -74,7 +76,7 @@ def cell_at(sheet: Sheet, row: Row, column: int | None) -> str:
 
 
 def _columns(row: Row, headings: Headings) -> dict[str, int]:
-    found = [_heading(cell) for cell in row.cells]
+    found = [_heading(cell[:MAX_HEADING_LENGTH]) for cell in row.cells]
     columns = {}
     for name, spellings in headings.items():
         if known := [heading for heading in map(_heading, spellings) if heading in found]:
@@ -82,6 +84,7 @@ def _columns(row: Row, headings: Headings) -> dict[str, int]:
     return columns
 
 
+@lru_cache(maxsize=1024)
 def _heading(cell: str) -> str:
     """`Clip ID`, `clip_id` and `# clip id (required):` are one heading."""
-    return re.sub(r"\([^()]*\)|[\W_]", "", cell[:100].casefold())
+    return re.sub(r"\([^()]*\)|[\W_]", "", cell.casefold())

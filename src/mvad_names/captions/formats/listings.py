@@ -45,8 +45,7 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
             continue
         clip = clip_id(cell_at(sheet, row, sheet.columns.get(label or "")))
         movie = cell_at(sheet, row, columns.get("movie"))
-        start, end = (seconds(cell_at(sheet, row, sheet.columns.get(side))) for side in ("start", "end"))
-        window = None if start is None or end is None else (start, end)
+        window = _window(sheet, row) if "start" in sheet.columns else None
         is_cue = timed and label != "clip" and not movie_in(clip)
         if is_cue and not window:
             parsed.fault(row.line, "cannot read the start and end; write them as 00:01:02.500 or in seconds")
@@ -70,6 +69,11 @@ def parse_corpus(content: str, listing: str) -> Parsed:
         elif sentence[1].strip():
             parsed.fault(number, "the list names no clip on this line")
     return parsed
+
+
+def _window(sheet: Sheet, row: Row) -> tuple[float, float] | None:
+    start, end = (seconds(cell_at(sheet, row, sheet.columns.get(side))) for side in ("start", "end"))
+    return None if start is None or end is None else (start, end)
 
 
 def _caption_span(parsed: Parsed, sheet: Sheet, row: Row) -> tuple[int, int] | None:
