@@ -44,7 +44,7 @@ def embed_portrait(path: Path, weights: Weights) -> Result:
 
 
 def _describe(jpegs: Sequence[bytes], weights: Weights) -> NDArray[np.float32]:
-    from mvad_names.faces.crops import decode
+    from mvad_names.faces.crops import facenet_view
     from mvad_names.models.encoders import face_encoder
 
-    return face_encoder(weights)(np.stack([decode(jpeg) for jpeg in jpegs]))
+    return face_encoder(weights)(np.stack([facenet_view(jpeg) for jpeg in jpegs]))
