@@ -12,7 +12,7 @@ frames:
 
 track:
   min_face: 0.07  # the smallest face sought, as a share of the picture's shorter side; never under 20 pixels
-  min_score: 0.93  # a trajectory is kept if MTCNN is this sure of it in several frames
+  min_score: 0.95  # a trajectory is kept if MTCNN is this sure of it in several frames
   min_frames: 16  # shorter trajectories are dropped
   detect_every: 12  # frames between two searches of the whole picture
   follow: onet  # onet: MTCNN's last network, and MIL where that loses the face; mil: MIL alone, as in the paper
