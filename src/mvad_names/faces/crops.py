@@ -16,10 +16,11 @@ from mvad_names.faces.patches import Image
 from mvad_names.video.frame import cut, resize
 from mvad_names.video.jpeg import decode, encode
 
-__all__ = ["CROP_SIZE", "Crop", "cut_crop", "decode", "portrait_crop", "promise"]
+__all__ = ["CROP_SIZE", "Crop", "cut_crop", "decode", "facenet_view", "portrait_crop", "promise"]
 
 CROP_SIZE = 160
-MARGIN = 1.1  # a crop's side over the face's longer one
+FACE_SHAPE = 0.78  # a face box's usual width over its height
+MARGIN = 1.15  # a crop's side over the face's longer one
 JPEG_QUALITY = 85
 LARGE_FACE = 100  # pixels; FaceNet gains little from more
 SHARP = 8.0  # grey levels: the spread of the Laplacian that counts as half sharp
@@ -47,6 +48,12 @@ def cut_crop(picture: Picture, frame: int, face: Sighting, pixel_aspect: float =
     middle = rgb[CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, 1]
     detail = float(cv2.Laplacian(middle, cv2.CV_32F).std())
     return Crop(frame, promise(face) * detail / (detail + SHARP), encode(rgb, JPEG_QUALITY))
+
+
+def facenet_view(jpeg: bytes) -> Image:
+    """A crop as FaceNet saw faces in training: the face box stretched to fill the square."""
+    side = round(CROP_SIZE * (1 - FACE_SHAPE) / 2)
+    return resize(decode(jpeg)[:, side:-side], (CROP_SIZE, CROP_SIZE))
 
 
 def portrait_crop(path: Path) -> bytes:

@@ -66,7 +66,8 @@ class Detector:
         """O-Net's word on each of the boxes (n, 4): how likely a face is there, and where exactly."""
         if not len(guesses):
             return []
-        squares = square(guesses, self.pixel_aspect, TIGHTER)
+        # O-Net copes better with a squeezed face than with a black band beside it.
+        squares = boxes.clip(square(guesses, self.pixel_aspect, TIGHTER), self.width, self.height)
         scores, values = judge(ONET, _lit([picture.crop(box, (ONET.side, ONET.side)) for box in squares]))
         landmarks = (
             squares[:, None, :2] + values[:, 4:].reshape(-1, 2, 5).swapaxes(1, 2) * boxes.sizes(squares)[:, None]

@@ -1,7 +1,7 @@
 """Following known faces from one look to the next, forward or backward in time."""
 
 from collections.abc import Sequence
-from itertools import combinations, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,10 +16,12 @@ from mvad_names.params.tracks import TrackParams
 from mvad_names.video.reader import Frame
 
 KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one
-SETTLED_IOU = 0.6  # O-Net's box is exact only if it lies this near the guess; if not, it is asked again
+HOPEFUL, SETTLED_IOU = 0.3, 0.6  # O-Net is asked again, on its own box, if it has doubts or has moved the guess far
 STILL = 0.25  # a change of pixels, over their spread, that a shift of a few percent causes
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
+RECOGNISABLE = 0.75  # MIL's boxes stand without MTCNN's word while they correlate so well with the last sight
 JUMP_CHANGE, JUMP_RATIO = 8.0, 3.0  # a cut within the box: grey levels, and times the change in other frames
+COVERED = 0.2  # the share of a doubtful face's box that another face may overlap
 MIN_VISIBLE = 0.4  # the share of a box that must lie in the frame
 CROP_EVERY = 16  # frames; the best look of each such stretch is cut
 GRACE = 0.5  # seconds for which any face may hide; then as long as twice the time it was seen
@@ -51,9 +53,24 @@ class Face:
     def hidden(self) -> bool:
         return self.looks[-1].method == "mil"
 
+    @property
+    def needed_score(self) -> float:
+        return REGAINED if self.hidden else KEPT
+
+    @property
+    def clear(self) -> bool:
+        """MTCNN was sure of the face when it last looked."""
+        return not self.hidden and self._score > REGAINED
+
+    @property
+    def standing(self) -> tuple[bool, bool, float]:
+        """Of two faces on one spot, the one with the higher is in front."""
+        return not self.hidden, self.clear, likeness(self.patch, self.usual_patch)
+
     def see(self, frame: Frame, sighting: Sighting, patch: Image, method: str) -> None:
         self._add(Look(frame.index, sighting.box, sighting.score, method), patch)
         self.trusted, self.seen_at, self.seen_patch = len(self.looks), frame.time, patch
+        self._score = sighting.score
         self.usual_patch += 0.1 * (patch - self.usual_patch)
         if self._best and abs(frame.index - self.looks[0].frame) >= CROP_EVERY * (len(self._crops) + 1):
             self._cut_best()
@@ -62,13 +79,12 @@ class Face:
 
     def carry(self, frame: Frame, box: Boxes, patch: Image, trusted: bool) -> None:
         self._add(Look(frame.index, box, np.nan, "mil"), patch)
-        if trusted:
-            self.trusted = len(self.looks)
+        self.trusted += trusted and self.trusted == len(self.looks) - 1
 
     def hold_if_still(self, frame: Frame) -> bool:
         """Keep the box without asking O-Net if its pixels have hardly changed, but not twice in a row."""
-        seen = self.looks[-1].score > REGAINED
-        if not seen or pixel_change(self.patch, appearance(frame.grey, self.box)) > STILL * self.patch.std():
+        just_seen = self.looks[-1].score > REGAINED
+        if not just_seen or pixel_change(self.patch, appearance(frame.grey, self.box)) > STILL * self.patch.std():
             return False
         self.hold(frame)
         return True
@@ -136,12 +152,16 @@ class Follower:
     def _examine(self, frame: Frame, guesses: dict[Face, Boxes]) -> dict[Face, Sighting]:
         """The faces that O-Net sees near their guesses."""
         found = dict(zip(guesses, self._detector.examine(frame, np.array([*guesses.values()])), strict=True))
-        moved = [face for face, s in found.items() if s.score > 0.3 and boxes.iou(s.box, guesses[face]) < SETTLED_IOU]
-        found.update(zip(moved, self._detector.examine(frame, np.array([found[f].box for f in moved])), strict=True))
+        again = [
+            face
+            for face, (box, score, _) in found.items()
+            if score > HOPEFUL and (score < face.needed_score or boxes.iou(box, guesses[face]) < SETTLED_IOU)
+        ]
+        found.update(zip(again, self._detector.examine(frame, np.array([found[f].box for f in again])), strict=True))
         return {
             face: sighting
             for face, sighting in found.items()
-            if sighting.score > (REGAINED if face.hidden else KEPT)
+            if sighting.score > face.needed_score
             and boxes.iou(sighting.box, guesses[face]) > 0.3
             and self._in_frame(sighting.box)
         }
@@ -159,8 +179,8 @@ class Follower:
             or (abs(now.time - face.seen_at) > patience and not alone)
         )
         if not face.ended and face.mil:
-            face.mil.learn(now.grey, box)
-            face.carry(now, box, patch, trusted=alone or likeness(patch, face.seen_patch) > STILL_ALIKE)
+            face.mil.learn(now.grey, _head(box))
+            face.carry(now, box, patch, trusted=alone or likeness(patch, face.seen_patch) > RECOGNISABLE)
 
     def _stop_at_jump(self, face: Face, patch: Image, frames: Sequence[Frame]) -> bool:
         """End the face if its box changed all at once: a cut that the rest of the picture does not show."""
@@ -185,16 +205,23 @@ class Follower:
 
 def _locate(face: Face, frames: Sequence[Frame]) -> Boxes:
     """MIL's box. It starts from the last sight of the face, so that a face in sight costs it nothing."""
-    face.mil = face.mil or MilTracker(frames[0].grey, face.box)
-    return face.mil.locate(frames[-1].grey, face.box)
+    face.mil = face.mil or MilTracker(frames[0].grey, _head(face.box))
+    return face.box + face.mil.locate(frames[-1].grey, _head(face.box)) - _head(face.box)
+
+
+def _head(face: Boxes) -> Boxes:
+    """What MIL follows. Hair and ears stay in view when the face turns away or is covered."""
+    return boxes.around(boxes.centres(face) - boxes.sizes(face) * [0, 0.1], 1.25 * boxes.sizes(face))
 
 
 def _part(faces: Sequence[Face]) -> None:
-    """Where two faces have met, the box shows only one of them: the other ends."""
+    """End each face that another has begun to cover. Followed on, it would come out as the one in front."""
     if len(faces) < 2:
         return
     places = np.array([face.box for face in faces])
-    covered, equal = same_face(places[:, None], places), boxes.iou(places[:, None], places) > 0.5
-    for (i, first), (j, second) in combinations(enumerate(faces), 2):
-        if (equal[i, j] or (covered[i, j] and (first.hidden or second.hidden))) and not (first.ended or second.ended):
-            min(first, second, key=lambda face: (not face.hidden, likeness(face.patch, face.usual_patch))).retract()
+    covered = boxes.overlap(places[:, None], places) / boxes.areas(places)[:, None]
+    for i, j in np.argwhere(covered > COVERED).tolist():
+        face, other = faces[i], faces[j]
+        weaker = (face.standing, i) < (other.standing, j)
+        if weaker and not (face.ended or other.ended) and (not face.clear or min(covered[i, j], covered[j, i]) > 0.6):
+            face.retract()

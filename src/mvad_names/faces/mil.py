@@ -22,8 +22,9 @@ BAG_RADIUS = 1.5  # the places this near the box form the positive bag
 NEGATIVES = 48
 FEATURES, SELECTED = 160, 32  # the paper has 250 and 50, for boxes with ten times the pixels
 MEMORY = 0.85  # the paper's learning rate, gamma
-RESELECT_EVERY = 4  # updates; the paper selects its weak classifiers on each, at three times the cost
-MIN_VARIANCE = 1.0  # in grey levels squared: a flat region must not make a feature infinitely sure
+RESELECT_EVERY = 8  # updates; the paper selects its weak classifiers on each, which costs more and measured no better
+INERTIA = 0.5  # log odds for a shift of one pixel, squared; the paper's flat prior lets an occluder drag the box along
+MIN_VARIANCE = 4.0  # in grey levels squared: a flat region must not make a feature infinitely sure
 
 _DISTANCES = np.hypot(*np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1])
 _BAG = np.argwhere(_DISTANCES <= BAG_RADIUS)
@@ -44,7 +45,7 @@ class MilTracker:
         """The place around `near` that the strong classifier rates highest."""
         values = _places(grey, near).reshape(-1, SIDE * SIDE) @ _haar_features()[:, self._selected]
         ratings = self._log_odds(values, self._selected).sum(axis=1).reshape(_DISTANCES.shape)
-        row, column = np.unravel_index(np.argmax(ratings - 1e-3 * _DISTANCES), ratings.shape)  # a tie stays put
+        row, column = np.unravel_index(np.argmax(ratings - INERTIA * _DISTANCES**2), ratings.shape)
         shift = np.array([_summit(ratings[row], int(column)), _summit(ratings[:, column], int(row))]) - REACH
         return near + np.tile(shift * boxes.sizes(near) / SIDE, 2)
 

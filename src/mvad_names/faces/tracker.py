@@ -6,8 +6,8 @@ import numpy as np
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.detect import Detector, Sighting, same_face
-from mvad_names.faces.follow import REGAINED, Face, Follower
+from mvad_names.faces.detect import SMALLEST_FACE, Detector, Sighting, same_face
+from mvad_names.faces.follow import Face, Follower
 from mvad_names.faces.patches import appearance
 from mvad_names.faces.trajectory import Trajectory
 from mvad_names.params.tracks import TrackParams
@@ -57,7 +57,7 @@ class Tracker:
     def _start_shot(self) -> None:
         self._history.clear()
         self._shot_start = len(self._finished)
-        self._unfollowed = 0
+        self._unfollowed = self._searches = 0
         # New faces are followed back, so a shot's first search can wait for half the usual time.
         self._unsearched = self._params.detect_every if self._paper else self._params.detect_every // 2
 
@@ -92,12 +92,16 @@ class Tracker:
         faces = [face for _, face in self._live]
         known = np.array([face.box for face in faces if self._paper or not face.hidden]).reshape(-1, 4)
         min_face = self._params.min_face * (boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min()
+        # The smallest octave of sizes is three quarters of the work, so every second search leaves it out.
+        self._searches += 1
+        if self._searches % 2 == 0 and not self._paper:
+            min_face = 2 * max(min_face, SMALLEST_FACE)
         new = []
         for sighting in self._detector.detect(frame, min_face, self._picture, known):
             if same_face(sighting.box, known).any():
                 continue
             if face := next((face for face in faces if same_face(sighting.box, face.box)), None):
-                if face.hidden and sighting.score > REGAINED and boxes.iou(sighting.box, face.box) > 0.3:
+                if face.hidden and boxes.iou(sighting.box, face.box) > 0.3:
                     face.see(frame, sighting, appearance(frame.grey, sighting.box), "mtcnn")
                     face.mil = None
                     continue

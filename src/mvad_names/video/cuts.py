@@ -22,7 +22,7 @@ BLANK_CONTRAST = 1.0  # grey levels of standard deviation
 AHEAD = 4  # frames read ahead, which is also the longest flash
 FLASH_LUMA = 12  # grey levels that a flash adds
 # A change between two frames is measured in standard deviations of the picture; unrelated pictures give about 1.
-FAINT_CUT, PLAIN_CUT = 0.33, 0.7  # subtitles and credits that appear stay under the first
+FAINT_CUT, PLAIN_CUT = 0.33, 0.6  # subtitles and credits that appear stay under the first
 DISSOLVE_REACH = 24  # frames to either side
 
 
@@ -105,7 +105,7 @@ class CutFinder:
         inside = thumbnail[rows : HEIGHT - rows, columns : WIDTH - columns]
         small = cv2.resize(inside, (WIDTH // 2, HEIGHT // 2)).astype(np.float32)
         brightness, contrast = (value.item() for value in cv2.meanStdDev(small))
-        pattern = (small - brightness) / (contrast + 2 * BLANK_CONTRAST)
+        pattern = (small - brightness) / (contrast + BLANK_CONTRAST)
         picture = np.array([x, y, width - x, height - y])
         return Glance(frame, thumbnail, picture, pattern, brightness, contrast < BLANK_CONTRAST)
 
