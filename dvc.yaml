@@ -44,6 +44,7 @@ stages:
       - stages/frames.py
       - data/ingest/code/frames.json
       - data/ingest/videos.parquet
+      - data/models/detector.json  # not read: it makes `models` run first, so missing weights stop the run early
     params: [frames]
     outs:
       - data/frames: {push: false}
