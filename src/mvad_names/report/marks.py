@@ -1,6 +1,7 @@
 """What a run knows of a passage: boxes with their labels, and captions with their times."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ import pandas as pd
 from mvad_names.boxes import BODY, FACE
 from mvad_names.report.overlay import GREY, WHITE, Colour, Words
 from mvad_names.report.passages import Passage
-from mvad_names.report.wording import cut_at_names, with_guesses
+from mvad_names.report.wording import MENTION_KEY, cut_at_names, with_guesses
 from mvad_names.tables.captions import CAPTIONS, MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 from mvad_names.tables.naming import LABELS, NAMES, PARTS, UNKNOWN, WRONG
@@ -20,8 +21,7 @@ from mvad_names.tables.tracks import BOXES
 
 PALETTE = [(255, 200, 80), (110, 225, 170), (125, 190, 255), (255, 140, 160), (205, 165, 255), (255, 160, 95)]
 PALETTE += [(110, 225, 235), (200, 230, 110), (245, 150, 235), (215, 190, 160)]
-MARK = ["frame", "label", "thin", *FACE]
-SOMEONE = "SOMEONE"
+MARK = ["frame", "label", "colour", "thin", *FACE]
 
 
 class Cue(NamedTuple):
@@ -31,7 +31,7 @@ class Cue(NamedTuple):
 
 
 class Marks(NamedTuple):
-    """`boxes` has the columns of `MARK`, and `colour`."""
+    """`boxes` has the columns of `MARK`."""
 
     boxes: pd.DataFrame
     cues: list[Cue]
@@ -39,42 +39,34 @@ class Marks(NamedTuple):
 
 def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool) -> Marks:
     """Frames `first` to `last`. Tables that no stage has written yet count as empty."""
-
-    def read(table: Table) -> pd.DataFrame:
-        rows = table.read(root, passage.movie) if table.path(root).exists() else table.empty()
-        return rows[rows["clip"].isin(passage.clips["clip"])] if "clip" in rows else rows
-
+    read = partial(_read, root, passage)
     captions, mentions = read(CAPTIONS), with_guesses(read(MENTIONS), read(NAMES))
     if len(described := read(DESCRIPTIONS)):
-        captions = pd.concat([captions, described[["clip", "someone"]].rename(columns={"someone": "text"})])
-        captions = captions.fillna({"caption": 0})
+        captions = pd.concat([captions, described[["clip"]].assign(caption=0, text=described["someone"])])
         people = read(PEOPLE)
-        bare = people[["clip", "caption", "start"]].assign(end=people["start"] + len(SOMEONE), character=None)
+        bare = people[MENTION_KEY].assign(end=people["start"] + len("SOMEONE"), character=None)
         mentions = pd.concat([mentions, with_guesses(bare, people)])
-
     faces = BOXES.read(root, passage.movie, video=passage.video)
     faces = _labelled(faces[faces["frame"].between(first, last)], read(LABELS), read(PARTS), mentions)
-    layers = [faces.assign(thin=False), *_objects(read(OBJECTS))]
-    if bodies:
-        layers.insert(
-            0, faces.assign(thin=True, label="", **{side: faces[own] for side, own in zip(FACE, BODY, strict=True)})
-        )
 
     # The most seen get the first colours, which differ the most.
-    characters = [*faces["character"].value_counts().index, *mentions["character"].dropna()]
-    colours: dict[str | None, Colour] = dict(zip(dict.fromkeys(characters), cycle(PALETTE), strict=False))
-    boxes = pd.concat(layers, ignore_index=True)
-    boxes["colour"] = [
-        colours.get(name, WHITE if pd.isna(face) else GREY)
-        for name, face in boxes[["character", "trajectory"]].to_numpy()
-    ]
+    characters = dict.fromkeys([*faces["character"].value_counts().index, *mentions["character"].dropna()])
+    colours: dict[str | None, Colour] = dict(zip(characters, cycle(PALETTE), strict=False))
+    faces = faces.assign(thin=False, colour=[colours.get(name, GREY) for name in faces["character"]])
+    outlines = faces.drop(columns=FACE).rename(columns=dict(zip(BODY, FACE, strict=True))).assign(thin=True, label="")
+    layers = [*([outlines] if bodies else []), *_objects(read(OBJECTS)), faces]
 
     cues = []
     for row in passage.clips.fillna({"start": 0, "end": np.inf}).merge(captions, on="clip").to_dict("records"):
         own = mentions[(mentions["clip"] == row["clip"]) & (mentions["caption"] == row["caption"])]
         words = [Words(piece.text, colours.get(piece.character, WHITE)) for piece in cut_at_names(row["text"], own)]
         cues.append(Cue(row["start"], row["end"], words))
-    return Marks(boxes[[*MARK, "colour"]], cues)
+    return Marks(pd.concat(layers, ignore_index=True)[MARK], cues)
+
+
+def _read(root: Path, passage: Passage, table: Table) -> pd.DataFrame:
+    rows = table.read(root, passage.movie) if table.path(root).exists() else table.empty()
+    return rows[rows["clip"].isin(passage.clips["clip"])] if "clip" in rows else rows
 
 
 def _labelled(faces: pd.DataFrame, labels: pd.DataFrame, parts: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
@@ -99,4 +91,6 @@ def _objects(objects: pd.DataFrame) -> Iterator[pd.DataFrame]:
     for _, rows in objects.sort_values("frame").groupby(["clip", "word", twin]):
         frames = np.arange(rows["frame"].min(), rows["frame"].max() + 1)
         sides = {side: np.interp(frames, rows["frame"], rows[side]) for side in FACE}
-        yield pd.DataFrame({"frame": frames, "label": rows["word"].iloc[0], "thin": False, **sides})
+        yield pd.DataFrame(
+            {"frame": frames, "label": rows["word"].iloc[0], "colour": [WHITE] * len(frames), "thin": False, **sides}
+        )

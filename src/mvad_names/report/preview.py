@@ -33,6 +33,9 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
     times = frames["time"].sort_values()
     try:
         with Video(source / about["file"]) as video:
+            # Hashing a film would take longer than its preview.
+            if video.info != tuple(about[field] for field in video.info._fields):
+                raise UnusableFile("it has changed since the last run")
             pictures = tqdm(_draw(video, first, last, marks), total=len(times), unit="frame", delay=2, disable=None)
             write_video(path, pictures, about["fps"], times=times - times.min())
     except (UnusableFile, FileNotFoundError) as error:

@@ -1,0 +1,70 @@
+"""The report of a real run, as `stages/report.py` writes it."""
+
+import html
+import json
+import re
+
+import pandas as pd
+import pytest
+
+from mvad_names.tables.naming import ACCURACY, LABELS, NAMED_CAPTIONS, NAMES
+from mvad_names.tables.review import UNMATCHED_FACES
+from mvad_names.tables.source import skipped
+
+pytestmark = pytest.mark.slow
+
+MARKUP = "<script>alert(1)</script>"
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"<i>.*?</i>|<[^>]+>", " ", page)).split())
+
+
+def report(project):
+    printed = project.run("python", "stages/report.py").stdout
+    return printed, (project.data / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_page_shows_the_run_loads_nothing_and_is_the_same_each_time(project, finished_project):
+    printed, page = report(project)
+    text = text_of(page)
+    assert printed.split()[-1] == str(project.data / "report.html")
+    assert all(link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="([^"]*)"', page))
+    assert str(project.root) not in page
+    assert page == report(finished_project.copy(project.root.with_name("elsewhere")))[1]
+
+    characters = set(LABELS.read(project.data).label) - {"unknown", "wrong"}
+    for character in characters:
+        assert re.search(rf'<h4><span>{character}</span>.*?</h4>\s*<div class="faces"><img src="data:', page, re.DOTALL)
+    assert len(characters) >= 4
+    filled = NAMES.read(project.data).dropna(subset="character").merge(NAMED_CAPTIONS.read(project.data)).text
+    assert len(filled) and all(re.sub(r"\W", "", caption) in re.sub(r"\W", "", text) for caption in filled)
+    scores = ACCURACY.read(project.data, split="test", subset="all", group="all").set_index("method").accuracy
+    assert f"Most prominent face {scores['prominent']:.0%}" in text
+    stand_in = json.loads((project.data / "models/face.json").read_text())["kind"] == "stand-in"
+    assert ("A stand-in described" in text) == ("Stand-in" in printed) == stand_in
+
+
+def test_what_was_skipped_noted_and_reviewed_is_counted_and_stays_text(project):
+    files = [f"m/{n}{MARKUP}.mp4" for n in range(250)]
+    for stage in ("frames", "track"):
+        skipped(stage).write(
+            project.data, pd.DataFrame({"movie": "m", "file": files, "cause": "empty", "retry": False})
+        )
+    (project.data / "train/notes.json").write_text(json.dumps([f"One verb: `{MARKUP}`"]))
+    decision = dict.fromkeys(UNMATCHED_FACES.columns, MARKUP) | {"at": 0.0, "time": 2.0, "video": "film"}
+    UNMATCHED_FACES.write(project.data, pd.DataFrame([decision]))
+    labels = LABELS.read(project.data)
+    LABELS.write(project.data, labels.assign(label=MARKUP))
+    NAMES.write(project.data, NAMES.read(project.data).assign(character=MARKUP, confidence=0.9, written=True))
+    review = {"reviewed": 8, "applied": 8, "checked": 4, "agreed": 3, "disputed": 1, "coverage": 0.5, "agreement": 0.75}
+    (project.root / "metrics/annotate.json").write_text(json.dumps(review))
+    ACCURACY.write(project.data, ACCURACY.empty())
+
+    printed, page = report(project)
+    assert "<script" not in page and f"<mark>{html.escape(MARKUP)} <i>90%" in page
+    text = text_of(page)
+    for expected in ("250 files skipped", "And 50 more", f"One verb: {MARKUP}", "50% coverage", "75% agreement"):
+        assert expected in text
+    assert f"film at 2.0 s {MARKUP}" in text and "Not measured" in text
+    assert "250 files" in printed and "1 decision" in printed and "not measured" in printed
