@@ -67,7 +67,7 @@ def draw_figure(role: Role, step: int, frame_height: int) -> Figure:
         if role.action.prop != "umbrella":  # its canopy hides the hands
             _draw_hand(side, role.person, arm)
 
-    sprite = cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA)
+    sprite = np.asarray(cv2.resize(canvas, (width, height), interpolation=cv2.INTER_AREA), np.uint8)
     corner = (role.x - left, role.y - top)
     centre = np.add(corner, np.array([pen.origin.real, pen.origin.imag]) / OVERSAMPLING)
     x, y, extent_x, extent_y = cv2.boundingRect(cv2.extractChannel(sprite, 3))
@@ -97,7 +97,7 @@ def _draw_trunk(pen: Pen, person: Person) -> None:
 
 def _draw_sleeve(pen: Pen, person: Person, arm: Arm) -> None:
     elbow, hand = arm
-    wrist = np.add(elbow, np.subtract(hand, elbow) * 0.8)
+    wrist = np.add(elbow, np.subtract(hand, elbow) * 0.8).tolist()
     pen.line(mix(person.shirt, INK, 0.12), [SHOULDER, elbow], 0.32)
     pen.line(mix(person.shirt, INK, 0.3), [elbow, wrist], 0.3)
     pen.line(mix(person.shirt, WHITE, 0.1), [elbow, wrist], 0.26)
@@ -119,4 +119,4 @@ def _place_head(pen: Pen, role: Role, tilt: float) -> None:
     corner = np.floor([pen.origin.real, pen.origin.imag] - centre * scale).astype(int)
     matrix[:, 2] += [pen.origin.real, pen.origin.imag] - centre - corner
     size = round(sprite.shape[1] * scale), round(sprite.shape[0] * scale)
-    paste(cv2.warpAffine(sprite, matrix, size), pen.picture, *corner)
+    paste(np.asarray(cv2.warpAffine(sprite, matrix, size), np.uint8), pen.picture, *corner)

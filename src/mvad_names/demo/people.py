@@ -50,7 +50,7 @@ class Person:
 
 
 def pick(rng: np.random.Generator, options: Sequence[T]) -> T:
-    return options[rng.integers(len(options))]
+    return options[int(rng.integers(len(options)))]
 
 
 def shuffled(rng: np.random.Generator, options: Sequence[T]) -> list[T]:

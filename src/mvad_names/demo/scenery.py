@@ -122,7 +122,7 @@ def _library(pen: Pen, rng: Generator) -> None:
 
 def _cafe(pen: Pen, rng: Generator) -> None:
     _sky(pen, "bfe0d6", "a3cfc4")
-    for x in np.arange(1, 20, 5):
+    for x in range(1, 20, 5):
         pen.rectangle(rgb("fbf6ea"), x - 0.15, 1.85, x + 3.15, 6.15)
         pen.rectangle(rgb("d7ecf8"), x, 2, x + 3, 6)
         pen.line(rgb("fbf6ea"), [(x + 1.5, 2), (x + 1.5, 6), (x + 1.5, 3.5), (x, 3.5), (x + 3, 3.5)], 0.1)

@@ -55,7 +55,8 @@ def read_findings(root: Path, release: Release, review: dict[str, float]) -> Fin
     labels, names = LABELS.read(root), NAMES.read(root)
     movies, samples = release.movies[:MAX_MOVIES], read_samples(root, names)
     labelled = labels.groupby("movie").indices
-    galleries, pictures = [], {}
+    galleries: list[Gallery] = []
+    pictures: dict[str, str] = {}
     for movie in movies:
         characters, own = release.movie(movie).characters, labels.iloc[labelled.get(movie, [])]
         galleries.append(read_gallery(root, movie, characters, own, FACE_BUDGET // len(movies)))

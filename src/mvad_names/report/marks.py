@@ -52,7 +52,7 @@ def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool
     # The most seen get the first colours, which differ the most.
     characters = dict.fromkeys([*faces["character"].value_counts().index, *mentions["character"].dropna()])
     colours: dict[str | None, Colour] = dict(zip(characters, cycle(PALETTE), strict=False))
-    faces = faces.assign(thin=False, colour=[colours.get(name, GREY) for name in faces["character"]])
+    faces = faces.assign(thin=False, colour=faces["character"].map(lambda name: colours.get(name, GREY)))
     outlines = faces.drop(columns=FACE).rename(columns=dict(zip(BODY, FACE, strict=True))).assign(thin=True, label="")
     layers = [*([outlines] if bodies else []), *_objects(read(OBJECTS)), faces]
 

@@ -64,7 +64,7 @@ def _named(root: Path, known: pd.DataFrame, wanted: str) -> pd.DataFrame:
 
 
 def _telling(root: Path, known: pd.DataFrame) -> pd.DataFrame:
-    """The clips that have video: first by how many SOMEONEs were named, then by how many faces are mentioned."""
+    """The clips that have video: by SOMEONEs named, then by people both mentioned and seen, then by their tracks."""
     clips = known[known["video"].notna()]
     if clips.empty:
         raise UserError("There is no video to preview.")
@@ -72,7 +72,8 @@ def _telling(root: Path, known: pd.DataFrame) -> pd.DataFrame:
     if NAMES.path(root).exists():
         evidence.append(NAMES.read(root, written=True).dropna(subset="trajectory"))
     if LINKS.path(root).exists():
-        evidence.append(LINKS.read(root, columns=["movie", "clip", "start"]).drop_duplicates())
+        links = LINKS.read(root, columns=["movie", "clip", "start"])
+        evidence += [links.drop_duplicates(), links]
     for rows in reversed(evidence):
         counts = rows.groupby(["movie", "clip"]).size().rename("count").reset_index()
         clips = (
