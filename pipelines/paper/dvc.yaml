@@ -31,6 +31,7 @@ stages:
       - train.verbs
       - train.epochs
       - train.max_steps
+      - train.warm_up
       - train.batch
       - train.rate
       - train.momentum

@@ -33,7 +33,7 @@ def make_movie(script, portraits=None, verb="walk"):
     ]
     faces = pd.DataFrame(faces, columns=["video", "trajectory", "cluster", "x_min", "y_min", "x_max", "y_max"])
     faces = faces.assign(
-        movie="m", first_frame=0, last_frame=49, start=0.0, end=1.96, embedding=faces["cluster"].map(looks)
+        movie="m", score=1.0, first_frame=0, last_frame=49, start=0.0, end=1.96, embedding=faces["cluster"].map(looks)
     )
     mentions = [
         (clip, 10 * rank, None if name == "?" else name)

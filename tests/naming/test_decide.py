@@ -31,6 +31,11 @@ def test_the_face_that_does_the_verb_is_meant_though_it_is_small(movie):
     assert found[["character", "trajectory"]].to_numpy().tolist() == [["Ann", f"{LAST}/a"]]
 
 
+def test_of_two_faces_the_one_whose_mouth_moves_is_meant(movie):
+    film = replace(movie([*KNOWN, ("b a", "?")]), mouths=pd.Series({f"{LAST}/a": -0.5, f"{LAST}/b": -2.0}))
+    assert named(film)["character"].tolist() == ["Ann"]
+
+
 def test_someone_is_not_the_person_whom_the_caption_names(movie):
     assert named(movie([*KNOWN, ("b a", "Bob ?")]))["character"].tolist() == ["Ann"]
 

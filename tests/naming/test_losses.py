@@ -16,6 +16,11 @@ DISTANCES = comparisons([0.25, 0.5], [0.75, 0.4], [0.1], [2.0, 0.3])
 LOGITS = comparisons([log(3), 0.0], [-log(3), 0.0], [log(9)], [-log(4), log(3)])
 
 
+def test_the_warm_up_weakens_only_the_terms_that_attract():
+    by_hand = 0.1 * (0.25 + 0.5 + 0.1) + (0.25 + 0.6 + 0.7)
+    assert loss("proposed", DISTANCES, 1, pull=0.1).item() == pytest.approx(by_hand / 2)
+
+
 @pytest.mark.parametrize(
     ("name", "compared", "margin", "by_hand"),
     [

@@ -26,21 +26,23 @@ class Cue(NamedTuple):
 
 
 FACE_CUES = {
-    "out_of_view": Cue(-2.0, 1.0),
+    "out_of_view": Cue(-2.5, 1.0),
     "out_of_view_object": Cue(0.7, 0.7),
-    "time": Cue(0.8, 0.7),
-    "size": Cue(1.0, 1.0),
-    "side": Cue(-1.0, 1.0),
-    "early": Cue(0.0, 1.0),
+    "time": Cue(1.5, 1.0),
+    "size": Cue(1.5, 1.0),
+    "side": Cue(-1.2, 1.0),
+    "clear": Cue(0.5, 0.6),
+    "mouth": Cue(1.5, 1.5),
+    "early": Cue(0.0, 0.5),
     "order": Cue(1.0, 1.0),
     "prominent_object": Cue(-0.3, 0.4),
     "stranger": Cue(-1.0, 0.7),
-    "verb": Cue(0.3, 0.7),
+    "verb": Cue(0.5, 0.7),
 }
 CHARACTER_CUES = {
-    "frequency": Cue(0.2, 0.4),
-    "mentioned_nearby": Cue(0.2, 0.5),
-    "seen_nearby": Cue(0.1, 0.4),
+    "frequency": Cue(0.2, 0.2),
+    "mentioned_nearby": Cue(0.05, 0.15),
+    "seen_nearby": Cue(0.0, 0.15),
     "pronoun": Cue(0.8, 0.4),
     "twice_in_caption": Cue(-2.0, 1.0),
     "twice_in_clip": Cue(0.0, 1.0),
@@ -111,12 +113,14 @@ def _face_cues(mentions: pd.DataFrame, people: People, fits: pd.DataFrame) -> pd
     table = people.table.assign(
         person=np.arange(len(people.table)), stranger=1 - people.identity.sum(axis=1).clip(0, 1)
     )
-    most = table.groupby("clip")[["share", "size", "prominence"]].transform("max")
+    most = table.groupby("clip")[["share", "size", "prominence", "clear", "mouth"]].transform("max")
     shown = people.faces.sort_values("prominence", kind="stable").drop_duplicates("person", keep="last")
     table = table.assign(
         time=np.log(table["share"] / most["share"]),
         size=np.log(table["size"] / most["size"]),
         prominence=np.log(table["prominence"] / most["prominence"]),
+        clear=table["clear"] - most["clear"],
+        mouth=table["mouth"] - most["mouth"],
         side=table["side"] ** 2,
         early=0.5 - table["when"],
         trajectory=shown.sort_values("person")["trajectory"].array,

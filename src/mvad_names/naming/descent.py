@@ -42,11 +42,14 @@ def train_network(
             own, same, nobody = network.tracks(inputs).split([len(part) for part in parts])
             verb, other = network.verbs(tensor(verb_vectors[verbs[np.stack([batch.own, batch.other_verb])]]))
             pairs = (own, verb), (own, other), (same, verb[torch.from_numpy(paired)]), (nobody, verb[: len(nobody)])
-            value = loss(params.loss, Comparisons(*(network.compare(*pair) for pair in pairs)), params.loss_margin)
+            compared = Comparisons(*(network.compare(*pair) for pair in pairs))
+            # Not in the paper. With all points in one spot the n terms have no slope, and the p terms lead there.
+            pull = min((step + 1) / max(params.warm_up * steps, 1), 1)
+            value = loss(params.loss, compared, params.loss_margin, pull)
             optimiser.zero_grad()
             value.backward()
             optimiser.step()
-            losses[step] = value.item()
+            losses[step] = loss(params.loss, compared, params.loss_margin).item()
             if not np.isfinite(losses[step]):
                 raise UserError(f"Training diverged at step {step + 1}. Set `train.rate` lower than {params.rate}.")
     return network, losses

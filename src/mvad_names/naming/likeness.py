@@ -41,9 +41,8 @@ class Likeness:
             np.maximum.at(nearest, character, portraits @ self.means.T)
         return np.where(np.isfinite(nearest), self._log_odds(nearest), 0).T
 
-    def to_named(self, beliefs: Floats) -> Floats:
-        """(G, characters): the log-odds from the other groups that are believed to be each character."""
-        sure = np.where(beliefs > 0.6, beliefs, 0)
+    def to_named(self, sure: Floats) -> Floats:
+        """(G, characters): the log-odds from the other groups that are likely to be each character."""
         weights = sure * self.sizes[:, None]
         others = weights.sum(axis=0) - weights
         own = np.einsum("gd,gd->g", self.means, self.means)[:, None]

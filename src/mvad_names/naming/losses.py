@@ -24,13 +24,13 @@ class Comparisons(NamedTuple):
     """(t^w, v): a track that holds no person."""
 
 
-def loss(name: Loss, compared: Comparisons, margin: float) -> Tensor:
-    """The paper's sum, divided by the number of mentions."""
+def loss(name: Loss, compared: Comparisons, margin: float, pull: float = 1) -> Tensor:
+    """The paper's sum, divided by the number of mentions. `pull` weighs the p terms of Eq. 1, for a warm-up."""
     if name == "triplet":  # Eq. 3
         return F.relu(compared.own - compared.other_verb + margin).mean()
 
     def close(values: Tensor) -> Tensor:  # p of Eq. 1, or -log d
-        return (F.softplus(-values) if name in BINARY else values).sum()
+        return (F.softplus(-values) if name in BINARY else pull * values).sum()
 
     def far(values: Tensor) -> Tensor:  # n of Eq. 1, or -log(1 - d)
         return (F.softplus(values) if name in BINARY else F.relu(margin - values)).sum()

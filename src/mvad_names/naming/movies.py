@@ -31,6 +31,8 @@ class Movie:
     """Told of all the mentions."""
     decided: Mapping[str, str] = field(default_factory=dict)
     """The labels that review gave to trajectories."""
+    mouths: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
+    """The log of how much each trajectory's mouth moves, where that was measured."""
 
     @property
     def training_mentions(self) -> pd.DataFrame:

@@ -48,6 +48,8 @@ class Network(nn.Module):
             if isinstance(layer, nn.Linear):
                 nn.init.xavier_uniform_(layer.weight, generator=generator)
                 nn.init.zeros_(layer.bias)
+        for branch in (self.track_branch, self.verb_branch):
+            nn.init.ones_(branch[-2].bias)  # at 0, half of the 16 units start dead, and most of the rest follow
         self.to(device())
 
     def tracks(self, features: Tensor) -> Tensor:

@@ -15,7 +15,7 @@ from mvad_names.tables.naming import UNKNOWN, WRONG
 @dataclass(frozen=True)
 class People:
     table: pd.DataFrame
-    """A row for each clip and person, the most prominent first: `clip`, `rank`, and `presence`'s numbers."""
+    """A row for each clip and person, the most prominent first: `clip`, `rank`, `mouth` and `presence`'s numbers."""
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
     characters: pd.Index
@@ -46,13 +46,15 @@ def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
 
     stay = np.bincount(person, share)
     mean = sparse.csr_array((share / stay[person], (person, np.arange(len(faces)))), shape=(len(order), len(faces)))
+    mouth = pd.Series(movie.mouths.reindex(faces["trajectory"]).to_numpy(float))
     table = pd.DataFrame(
         {
             "clip": clips.take(clip_of),
             "rank": np.arange(len(order)) - np.searchsorted(clip_of, clip_of),
             "share": stay.clip(max=1),
             "prominence": np.bincount(person, prominence),
-            **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "when")},
+            **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
+            "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
         }
     )
     return People(table, faces.assign(person=person), characters, mean.astype(np.float32) @ identity[row])

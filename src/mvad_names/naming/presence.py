@@ -10,14 +10,16 @@ Rows = NDArray[np.intp]
 
 # A face at the side edge counts exp(-OFF_CENTRE) of one in the middle.
 OFF_CENTRE = 1.5
+# The detector's doubt below which faces are equally clear.
+SURE_ENOUGH = 0.005
 
 
 def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
     """One row for each clip and trajectory in it, from one movie's `CLIPS`, `TRAJECTORIES` and `VIDEOS`.
 
     Columns: `clip`, `trajectory`, `share` (of the clip's time), `size` (face height over frame height), `side` (0 in
-    the middle, 1 at the left or right edge), `when` (the middle of its stay, from 0 to 1 in the clip) and
-    `prominence` (share, size and side in one number; a clip's rows sum to 1).
+    the middle, 1 at the left or right edge), `clear` (high if sharp and turned to the camera), `when` (the middle
+    of its stay, from 0 to 1 in the clip) and `prominence` (share, size and side in one; a clip's rows sum to 1).
     """
     video = videos.set_index("video").reindex(trajectories["video"])
     width, height, duration = (video[column].to_numpy(float) for column in ("width", "height", "duration"))
@@ -45,6 +47,7 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
             "share": share,
             "size": size,
             "side": side,
+            "clear": -np.log(1 - trajectories["score"].to_numpy(float).clip(0, 1) + SURE_ENOUGH)[face],
             "when": ((enters + leaves) / 2 - opens) / length,
             "prominence": weight / np.bincount(clip, weight)[clip],
         }

@@ -15,6 +15,9 @@ from mvad_names.tables.naming import UNKNOWN, WRONG
 
 CHARACTER_ODDS = 1.5
 """Before any evidence: the odds of a cluster being some character, against nobody."""
+FACE_ODDS = 4.0
+"""The odds of a character showing a face somewhere. They are shared among the clusters while none is likely."""
+LIKELY = 0.5
 DECIDED_PART = 5.0
 """Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
 CERTAIN = 1e4
@@ -77,13 +80,15 @@ def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Ind
     known[clusters + np.arange(count + 2), given] = 0
 
     usual = np.sqrt(sightings.frequency)
-    prior = known + np.append(np.log(CHARACTER_ODDS * usual / usual.sum()), 0)
-    beliefs = softmax(prior, axis=1)
+    odds = CHARACTER_ODDS * usual / usual.sum()
+    beliefs = softmax(known + np.append(np.log(odds), 0), axis=1)
     if count:
-        looks = np.zeros_like(prior)
         for _ in range(PASSES):
-            looks[:, :-1] = likeness.to_named(beliefs[:, :-1])
-            beliefs = infer(sightings, together, prior + looks, beliefs)
+            likely = np.where(beliefs[:, :-1] > LIKELY, beliefs[:, :-1], 0)
+            faceless = (1 - likely.sum(axis=0) + likely).clip(min=0)
+            prior = known.copy()
+            prior[:, :-1] += np.log(odds + FACE_ODDS * faceless / max(clusters, 1)) + likeness.to_named(likely)
+            beliefs = infer(sightings, together, prior, beliefs)
         beliefs[:clusters] = doubt_swaps(sightings, known, beliefs)[:clusters]
     return pd.Index([*characters, UNKNOWN]), group, beliefs
 

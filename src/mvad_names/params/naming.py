@@ -27,6 +27,7 @@ class TrainParams(Section):
     verbs: str = Field(min_length=1)
     epochs: int = Field(ge=1)
     max_steps: int = Field(ge=1)
+    warm_up: float = Field(ge=0, le=1)
     batch: int = Field(ge=1, le=4096)
     rate: float = Field(gt=0)
     momentum: float = Field(gt=0, lt=1)
