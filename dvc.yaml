@@ -221,6 +221,7 @@ stages:
       - data/mentions/characters.parquet
       - data/annotate/labels.parquet
       - data/annotate/clip_tracks.parquet
+      - data/actions/features.parquet
       - data/train/fits.parquet
       - data/train/weights.parquet
     params: [evaluate.classifier]
@@ -251,6 +252,7 @@ stages:
       - data/ingest/captions.parquet
       - data/ingest/caption_files.parquet
       - data/annotate/labels.parquet
+      - data/actions/features.parquet
       - data/train/fits.parquet
       - data/train/weights.parquet
     params: [name]
