@@ -130,7 +130,10 @@ def movie_tables(movie, size, looks_of_actions, random):
         (faces.EMBEDDINGS, seen.assign(embedding=list(looks))),
         (faces.CLUSTERS, seen.assign(cluster=[f"{movie}/{number}" for number in cluster], distance=0.1)),
         (faces.CUTS, pd.DataFrame({"movie": [movie], "distance": 0.4})),
-        (actions.ACTIONS, cut.assign(feature=features(looks_of_actions[cut.action]))),
+        (
+            actions.ACTIONS,
+            cut.assign(mouth=random.uniform(0.03, 0.3, len(cut)), feature=features(looks_of_actions[cut.action])),
+        ),
         (
             actions.BACKGROUNDS,
             pd.DataFrame({"movie": movie, "feature": features(np.zeros((20, size.width), np.float32))}),

@@ -19,7 +19,7 @@ from mvad_names.tables.table import matrix
 from mvad_names.tables.tracks import TRACKS
 
 MATCHER_FILE = "train/matcher.safetensors"
-FEWEST_MENTIONS = 16
+FEWEST_MENTIONS = 10
 MOST_WRONG = 4000
 """Tracks without a person differ little, and each takes as much memory as an example."""
 

@@ -1,13 +1,15 @@
 """One movie's tables, read once and joined, for every stage that names people."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 
 from mvad_names.naming.evidence import Evidence, gather
 from mvad_names.naming.presence import presence
+from mvad_names.tables.actions import ACTIONS
 from mvad_names.tables.captions import CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.naming import LABELS
@@ -16,6 +18,8 @@ from mvad_names.tables.tracks import TRAJECTORIES
 
 MENTION = ["movie", "clip", "caption", "start"]
 """The columns that identify a mention."""
+MOUTH_RANGE = 0.01, 0.2
+"""A mouth that changes less shows noise, and one that changes more a passing hand or a turn of the head."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,14 @@ def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> 
         faces = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name)
         evidence = gather(trajectories, *faces, float(cuts.get(name, 0)), present, mentions, portraits)
         decided = dict(zip(reviewed["trajectory"], reviewed["label"], strict=True))
-        yield Movie(name, videos, clips, mentions, trajectories, present, evidence, decided)
+        movie = Movie(name, videos, clips, mentions, trajectories, present, evidence, decided)
+        yield replace(movie, mouths=_mouths(root, name)) if labelled else movie
+
+
+def _mouths(root: Path, movie: str) -> pd.Series:
+    change = ACTIONS.read(root, movie, ["trajectory", "mouth"]).set_index("trajectory")["mouth"]
+    least, most = MOUTH_RANGE
+    return ((change + least) / (change + most)).map(math.log).astype(float).groupby(level=0).mean()
 
 
 def by_movie(table: pd.DataFrame) -> Callable[[str], pd.DataFrame]:

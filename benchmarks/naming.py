@@ -1,0 +1,90 @@
+"""The naming figures that `accept.py` does not give.
+
+python benchmarks/naming.py demo PROJECT TRUTH   errors in clips with two or more people, and with verbs shuffled
+python benchmarks/naming.py scale [SIZES]        time and memory of the four stages on made-up tables
+
+For `demo`, draw with `mvad-names demo TRUTH --seed 11 --clips 150`, and run a PROJECT on TRUTH/movies as far as
+`actions`; it is only read. For `scale`, SIZES are those of made_up.py, by default the paper's.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import made_up
+import numpy as np
+
+from mvad_names.demo.truth import true_mentions
+from mvad_names.tables.captions import CLIPS, MENTIONS
+from mvad_names.tables.naming import PREDICTIONS
+
+CHECKOUT = Path(__file__).parents[1]
+STAGES = ("annotate", "train", "evaluate", "name")
+
+
+def bare_project(root: Path) -> Path:
+    shutil.copytree(CHECKOUT / "stages", root / "stages")
+    shutil.copy(CHECKOUT / "params.yaml", root)
+    return root
+
+
+def run_stage(root: Path, stage: str) -> dict[str, float]:
+    started = time.perf_counter()
+    process = subprocess.Popen([sys.executable, f"stages/{stage}.py"], cwd=root)
+    _, status, used = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{stage} failed")
+    figures = {"seconds": time.perf_counter() - started, "cpu_seconds": used.ru_utime + used.ru_stime}
+    return {name: round(value, 1) for name, value in figures.items()} | {"gb": round(used.ru_maxrss / 2**20, 2)}
+
+
+def scale(root: Path, size: argparse.Namespace) -> dict[str, object]:
+    # In a process of its own: a child's peak memory starts at its parent's.
+    flags = [f"--{name}={value}" for name, value in vars(size).items() if name != "check"]
+    counts = json.loads(subprocess.check_output([sys.executable, made_up.__file__, root, *flags]))
+    figures = {stage: run_stage(root, stage) for stage in STAGES}
+    tested = json.loads((root / "metrics" / "evaluate.json").read_text())
+    return {"mentions": counts["mentions/mentions"], "tracks": counts["track/tracks"], **figures, **tested}
+
+
+def demo(root: Path, arguments: argparse.Namespace) -> dict[str, object]:
+    """Over val and test together. Who is in a clip is the drawing's truth, whether or not their face was found."""
+    data = shutil.copytree(arguments.project / "data", root / "data", ignore=shutil.ignore_patterns("demo", "frames"))
+    truth = true_mentions(arguments.truth, CLIPS.read(data))
+    crowded = truth.loc[truth["people"] > 1, ["movie", "clip"]].drop_duplicates()
+    run_stage(root, "annotate")
+
+    def errors() -> dict[str, int]:
+        run_stage(root, "train")
+        run_stage(root, "evaluate")
+        tried = PREDICTIONS.read(data).merge(crowded).query("method != 'random'")
+        wrong = (tried["guess"] != tried["character"]).groupby(tried["method"])
+        return {"mentions": int(wrong.size().max()), **wrong.sum().to_dict()}
+
+    found, mentions = {"errors": errors()}, MENTIONS.read(data)
+    MENTIONS.write(data, mentions.assign(verb=np.random.default_rng(0).permutation(mentions["verb"].to_numpy())))
+    found["errors_with_verbs_shuffled"] = errors()
+    MENTIONS.write(data, mentions.assign(verb=None))
+    return found | {"errors_without_verbs": errors()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    checks = parser.add_subparsers(dest="check", required=True)
+    checks.add_parser("scale", parents=[made_up.sizes()])
+    on_demo = checks.add_parser("demo")
+    on_demo.add_argument("project", type=Path)
+    on_demo.add_argument("truth", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        print(json.dumps({"scale": scale, "demo": demo}[arguments.check](bare_project(Path(folder)), arguments)))
+
+
+if __name__ == "__main__":
+    main()
