@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvad_names.actions import motion
+from mvad_names.actions import motion, mouth
 from mvad_names.actions.bodies import Body
 from mvad_names.cache import Result
 from mvad_names.errors import UnusableFile
@@ -20,6 +20,7 @@ from mvad_names.video.reader import Frame, Video
 
 Vector = NDArray[np.float32]
 Track = tuple[int, int]  # a body's number, and a first frame
+Row = tuple[Vector, float]  # a track's `feature` and `mouth`
 
 PATCHES = 7  # a side of DINOv2's input, of 14 pixels each; its cost grows with the square
 C3D_SIZE = 112
@@ -31,7 +32,7 @@ def describe_bodies(path: Path, bodies: Sequence[Body], fps: float, weights: Wei
     """One row for each track of each body, in their order."""
     with Video(path) as video:
         found = dict((_c3d if weights.kind == "c3d" else _look_and_motion)(video, bodies, fps, weights))
-    return {"rows": pd.DataFrame({"feature": [found[track] for track in _tracks(bodies)]})}
+    return {"rows": pd.DataFrame([found[track] for track in _tracks(bodies)], columns=["feature", "mouth"])}
 
 
 def appearance(tokens: NDArray[np.float32], activity: NDArray[np.float32]) -> Vector:
@@ -41,9 +42,7 @@ def appearance(tokens: NDArray[np.float32], activity: NDArray[np.float32]) -> Ve
     return np.concatenate([tokens[0], share / share.sum() @ tokens[1:]])
 
 
-def _look_and_motion(
-    video: Video, bodies: Sequence[Body], fps: float, weights: Weights
-) -> Iterator[tuple[Track, Vector]]:
+def _look_and_motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:
     # All bodies are sampled on the multiples of one step, so they share the decoded frames.
     step = min(max(round(fps / FLOW_RATE), 1), TRACK_FRAMES // 2)
     moving: dict[int, set[int]] = defaultdict(set)  # frame -> the bodies to measure from there to the next sample
@@ -54,6 +53,7 @@ def _look_and_motion(
         posing[(track + (TRACK_FRAMES + step) // 2) // step * step].append((number, track))
 
     flows: dict[tuple[int, int], NDArray[np.float32]] = {}
+    mouths: dict[tuple[int, int], float] = {}
     pictures: dict[Track, NDArray[np.uint8]] = {}
     previous = None
     for now in _frames(video, {*moving, *(frame + step for frame in moving), *posing}):
@@ -62,25 +62,25 @@ def _look_and_motion(
         for number in moving.get(now.index - step, ()):
             assert previous is not None
             # One box for both frames: the jitter of the tracker's boxes would outweigh a small gesture.
-            before, after = (
-                frame.grey_crop(bodies[number].box(now.index), (motion.SIZE, motion.SIZE)) for frame in (previous, now)
-            )
+            box = bodies[number].box(now.index)
+            before, after = (frame.grey_crop(box, (motion.SIZE, motion.SIZE)) for frame in (previous, now))
             flows[number, previous.index] = motion.histograms(before, after, max(now.time - previous.time, 1 / fps))
+            faces = (frame.grey_crop(mouth.face_square(box), (mouth.SIZE, mouth.SIZE)) for frame in (previous, now))
+            mouths[number, previous.index] = mouth.change(*faces)
         previous = now
 
     tracks = _tracks(bodies)
     for batch in (tracks[start : start + _BATCH] for start in range(0, len(tracks), _BATCH)):
         tokens = image_encoder(weights)(np.stack([pictures[track] for track in batch]))
         for (number, track), look in zip(batch, tokens, strict=True):
-            own, context = (
-                np.stack([flows[number, frame] for frame in _steps(frames, step)])
-                for frames in (range(track, track + TRACK_FRAMES), bodies[number].context(track, fps))
-            )
+            inside = _steps(range(track, track + TRACK_FRAMES), step)
+            around = _steps(bodies[number].context(track, fps), step)
+            own, context = (np.stack([flows[number, frame] for frame in steps]) for steps in (inside, around))
             parts = appearance(look, motion.activity(own)), motion.summarise(own, context)
-            yield (number, track), np.concatenate(parts)
+            yield (number, track), (np.concatenate(parts), float(np.median([mouths[number, at] for at in around])))
 
 
-def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Vector]]:
+def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:
     """The paper's features: the 16 body boxes of the track, and nothing else."""
     showing: dict[int, list[Track]] = defaultdict(list)
     for track in _tracks(bodies):
@@ -94,7 +94,8 @@ def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> 
         whole = [track for track, pictures in crops.items() if len(pictures) == TRACK_FRAMES]
         if len(whole) >= min(_BATCH, waiting):
             waiting -= len(whole)
-            yield from zip(whole, clip_encoder(weights)(np.array([crops.pop(track) for track in whole])), strict=True)
+            vectors = clip_encoder(weights)(np.array([crops.pop(track) for track in whole]))
+            yield from ((track, (vector, np.nan)) for track, vector in zip(whole, vectors, strict=True))
 
 
 def _tracks(bodies: Sequence[Body]) -> list[Track]:

@@ -15,13 +15,18 @@ _CELL = np.arange(SIZE) * GRID // SIZE
 _CELLS = (_CELL[:, None] * GRID + _CELL).ravel()
 
 
+def optical_flow(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """Where each pixel of a grey crop went, in pixels: (height, width, 2)."""
+    return np.asarray(_estimator().calc(before, after, None))  # type: ignore[call-overload]
+
+
 def histograms(before: NDArray[np.uint8], after: NDArray[np.uint8], seconds: float) -> NDArray[np.float32]:
     """The motion between two grey crops, `seconds` apart, in box sides a second: (cells, 16).
 
     A cell has the flow in 8 directions, then the gradients of its two components in 4 each. The gradients mark the
     edges of what moves, and a moving camera leaves them nearly unchanged.
     """
-    flow = _estimator().calc(before, after, None) / np.float32(SIZE * seconds)  # type: ignore[call-overload]
+    flow = optical_flow(before, after) / np.float32(SIZE * seconds)
     across, down = cv2.split(flow)
     parts = [_by_direction(across, down, DIRECTIONS)]
     for component in (across, down):
