@@ -18,6 +18,7 @@ SAVED = {
     "UTF-16": TSV.encode("utf-16"),
     "UTF-16, big end first": ("\ufeff" + TSV).encode("utf-16-be"),
     "Windows-1252": TSV.encode("cp1252"),
+    "files with a BOM, joined": "".join(f"\ufeff{line}" for line in TSV.splitlines(keepends=True)),
     "CRLF": TSV.replace("\n", "\r\n"),
     "CR": TSV.replace("\n", "\r"),
     "no last line break": TSV.rstrip(),
@@ -69,6 +70,16 @@ def test_ids_stay_text(read):
 def test_a_clip_finds_its_video_in_another_case_or_unicode_form(read, rows):
     found = read({"m/captions.tsv": "CAFE\u0301\tOne.\nB\tTwo.\n"}, ["m/caf\u00e9.mp4", "m/B.mp4", "m/b.mp4"])
     assert rows(found.captions, "clip text") == [("B", "Two."), ("caf\u00e9", "One.")]
+
+
+def test_a_clip_finds_its_video_after_a_spreadsheet_has_dropped_its_zeros(read, rows):
+    found = read({"m/captions.csv": "7,One.\n8,Two.\n"}, ["m/007.mp4", "m/8.mp4", "m/008.mp4"])
+    assert rows(found.clips.merge(found.captions), "video text") == [("007", "One."), ("8", "Two.")]
+
+
+def test_the_companions_of_a_download_are_not_reported(read):
+    names = ["README.md", "LICENSE", "art/folder.jpg", "m/readme.txt", "m/film.nfo", "m/film-poster.JPG", "m/film.sfv"]
+    assert read(dict.fromkeys(names, "x") | {"m/captions.tsv": TSV}, VIDEOS).skipped.empty
 
 
 def test_a_caption_with_no_video_is_reported_and_kept(read, rows):
@@ -165,9 +176,12 @@ def test_given_captions_replace_those_of_their_movie_alone(read, rows):
         ("captions.csv", "start,end,text\n00:00:01:12,00:00:02:00,Rain.\n", "line 2: cannot read the start"),
         ("captions.xlsx", "PK", "save it as CSV"),
         ("notes.txt", "Shot in May, on film.\nAsk Ann, please.\n", "no rows of a clip"),
-        ("poster.jpg", "x", "not a video, caption or cast"),
+        ("Mara.jpg", "x", "not a video, caption or cast"),
+        ("labels.tsv", "a1\ttrain\na2\ttest\n", "no sentences"),
+        ("durations.csv", "clip,seconds\na1,3.2\na2,4.0\n", "no sentences"),
+        ("captions.csv", "video,start,duration,caption\na1,1,2,Rain.\n", "`start` but no `end`"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_an_unusable_file_is_reported_and_the_rest_goes_on(read, name, content, cause):
     found = read({f"m/{name}": content, "n/captions.tsv": TSV}, VIDEOS)

@@ -13,6 +13,7 @@ from mvad_names.errors import UnusableFile
         "character,aliases\nZoë Hale,Zo;Z\nWill,\n",
         "Cast of my film\n\nActor;Character;Aliases\nA. N. Other;Zoe\u0308 Hale (as Ann);Zo, Z\n;Will(voice)\n;Will\n",
         'name\taka\r\n"Zoë Hale"\tZo|Z\r\n\r\n Will \r\n'.encode("utf-16"),
+        "Actor,Part,Nicknames\nAnn Other,Zoë Hale,Zo;Z\nBo Other,Will,\n",
         "Zoë Hale,Zo/Z\nWill [uncredited]".encode("cp1252"),
     ],
 )

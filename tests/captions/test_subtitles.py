@@ -102,6 +102,25 @@ def test_each_episode_gets_its_own_subtitles(read, rows):
     assert rows(found.clips.merge(found.captions), "video text") == [("s1.e1", "s1.e1"), ("s1.e2", "s1.e2")]
 
 
+@pytest.mark.parametrize(
+    "name",
+    ["m/e1_ad.srt", "m/e1 - Audio Description (English).srt", "m/Subs/e1/English.srt", "Subtitles/e1.srt", "e1.srt"],
+)
+def test_subtitles_find_their_episode_however_they_are_named_and_filed(read, rows, name):
+    found = read({name: cue("00:01", "00:02")}, ["m/e1.mkv", "m/e2.mkv"])
+    assert rows(found.clips.merge(found.captions), "movie video") == [("m", "e1")]
+    assert found.skipped.empty
+
+
+def test_a_movie_without_video_keeps_subtitles_that_are_named_like_anothers(read, rows):
+    assert rows(read({"n/film.srt": cue("00:01", "00:02")}, FILM).captions, "movie") == [("n",)]
+
+
+def test_a_sheet_with_times_comes_before_the_films_own_subtitles(read):
+    files = {"m/film.srt": cue("00:01", "00:02", "Hello!"), "m/captions.csv": "start,end,caption\n5,6,Mara sits.\n"}
+    assert read(files, FILM).captions["text"].tolist() == ["Mara sits."]
+
+
 def test_the_subtitles_of_a_broken_video_go_to_no_other(read, rows):
     found = read({"m/broken.mp4": "", "m/broken.srt": cue("00:01", "00:02")}, FILM)
     assert rows(found.clips.merge(found.captions), "video") == [(None,)]

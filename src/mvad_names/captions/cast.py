@@ -11,7 +11,7 @@ from mvad_names.errors import UnusableFile
 MAX_CHARACTERS = 20_000
 MAX_NAME_LENGTH = 200
 SYNONYMS = {
-    "character": ["characters", "character name", "role", "name", "names", "full name", "cast"],
+    "character": ["characters", "character name", "role", "part", "name", "names", "full name", "cast"],
     "aliases": ["alias", "aka", "also known as", "nicknames", "nickname", "other names"],
 }
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")

@@ -6,7 +6,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from mvad_names.captions.formats.entry import Parsed
-from mvad_names.captions.formats.listings import parse_corpus, parse_listing
+from mvad_names.captions.formats.listings import SAMPLE_ROWS, parse_corpus, parse_listing
 from mvad_names.captions.formats.subtitles import parse_subtitles
 from mvad_names.captions.formats.text import Text, read_text
 from mvad_names.errors import UnusableFile
@@ -18,7 +18,14 @@ CONVERTIBLE = {
     **dict.fromkeys([".xlsx", ".xls", ".ods", ".numbers"], "CSV"),
     **dict.fromkeys([".ass", ".ssa", ".sub", ".sbv", ".stl", ".ttml", ".dfxp", ".scc", ".smi"], "SRT"),
 }
-_CAPTION_NAME = re.compile(r"caption|description|sentence|annotation|\.tsv$", re.IGNORECASE)
+_CAPTION_NAME = re.compile(r"caption|description|sentence", re.IGNORECASE)
+_LIKELY_NAME = re.compile(rf"{_CAPTION_NAME.pattern}|annotation|\.tsv$", re.IGNORECASE)
+_SENTENCE = re.compile(r"[^\W\d](?:\W* \W*[^\W\d]|[.!?]\W*$)|SOMEONE")
+_COMPANION = re.compile(
+    r"(?:readme|licen[cs]e|copying)(?:\.\w+)?|.*\.(?:nfo|sfv|md5|sha\d+|torrent|url)"
+    r"|(?:.*-)?(?:poster|cover|folder|fanart|backdrop|banner|thumb|landscape|clearlogo)\d*\.(?:jpe?g|png|webp)",
+    re.IGNORECASE,
+)
 
 
 class CaptionFile(NamedTuple):
@@ -35,7 +42,12 @@ def is_cast(file: SourceFile) -> bool:
 def promises_captions(file: SourceFile) -> bool:
     """Whether the file's name alone says that it holds captions."""
     suffix = file.path.suffix.lower()
-    return suffix in SUBTITLES or (suffix in SHEETS and bool(_CAPTION_NAME.search(file.path.name)))
+    return suffix in SUBTITLES or (suffix in SHEETS and bool(_LIKELY_NAME.search(file.path.name)))
+
+
+def is_companion(file: SourceFile) -> bool:
+    """Whether it is of the kind that comes with a download or a media library, and that nobody means to be read."""
+    return bool(_COMPANION.fullmatch(file.path.name))
 
 
 def corpus_lists(files: list[SourceFile]) -> dict[Path, Path]:
@@ -62,6 +74,9 @@ def parse_file(file: SourceFile, videos: Container[str], lists: Mapping[Path, Pa
         parsed = parse_subtitles(text.content, videos)
     else:
         parsed = parse_listing(text.content, videos, promises_captions(file))
+        sentences = sum(bool(_SENTENCE.search(entry.text)) for entry in parsed.entries[:SAMPLE_ROWS])
+        if 2 * sentences < len(parsed.entries[:SAMPLE_ROWS]) and not _CAPTION_NAME.search(file.path.name):
+            raise UnusableFile(f"its rows hold no sentences; if they are captions, name it `captions{suffix}`")
     if not parsed.entries:
         raise UnusableFile("; ".join(["holds no caption", *parsed.faults[:1]]))
     return CaptionFile(file, text, parsed)

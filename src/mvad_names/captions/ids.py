@@ -14,7 +14,7 @@ _SECONDS = re.compile(r"\d{1,7}(?:[.,]\d{1,20})?")
 
 def clip_id(cell: str) -> str:
     """The id of a clip that is named with its path or extension."""
-    name = cell.replace("\\", "/").rpartition("/")[2].strip()
+    name = cell.replace("\\", "/").rpartition("/")[2].strip().lstrip("\ufeff")  # joined files keep their marks
     stem, dot, extension = name.rpartition(".")
     return stem if stem and (dot + extension).lower() in EXTENSIONS else name
 

@@ -3,20 +3,29 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
 from mvad_names.captions.files import CaptionFile
 from mvad_names.captions.formats.entry import Entry
+from mvad_names.captions.formats.rows import DELIMITERS
 from mvad_names.captions.ids import clip_id, cue_id, fold, movie_in, window_in
 from mvad_names.params.captions import IngestParams
+from mvad_names.source.scan import composed
 from mvad_names.video.extensions import EXTENSIONS
 
 _DESCRIBES = {"ad", "dvs", "description", "descriptions", "described", "audiodescription"}
 _ENGLISH = {"en", "eng", "english"}
 # What players allow after a film's name: a language, with or without its region, and the kind of track.
 _SUFFIXES = re.compile(rf"(?:\.(?:[a-z]{{2,3}}(?:-\w{{2,4}})?|forced|english|{'|'.join(sorted(_DESCRIBES))}))+$", re.I)
+# And what people type there: `film_ad`, `film - Audio Description (English)`.
+_MARKS = re.compile(rf"(?:[\W_]++(?:audio|{'|'.join(sorted(_DESCRIBES | _ENGLISH))}))+\W*$", re.I)
+_SUBTITLE_FOLDER = re.compile(
+    r"(?:audio.?)?(?:sub|subtitle|caption|description|annotation|srt|vtt)s?(?:.?files)?", re.I
+)
 
 
 class Clip(NamedTuple):
@@ -47,7 +56,10 @@ class Footage:
         for movie, video, duration in zip(*(videos[c].tolist() for c in ("movie", "video", "duration")), strict=True):
             self.of_movie.setdefault(movie, {})[video] = self._folded[movie, fold(video)] = Film(video, duration)
             self.movies_with[fold(video)].append(movie)
+            if video.isdecimal():  # a spreadsheet saves `007` as `7`
+                self._folded.setdefault((movie, video.lstrip("0") or "0"), self.of_movie[movie][video])
         self.folders = {fold(folder): folder for folder in sorted(folders | set(self.of_movie))}
+        self.videos_in = cache(_videos_in)
 
     def film(self, movie: str, video: str) -> Film | None:
         return self.of_movie.get(movie, {}).get(video) or self._folded.get((movie, fold(video)))
@@ -55,6 +67,11 @@ class Footage:
     def only_film(self, movie: str) -> Film | None:
         films = self.of_movie.get(movie, {})
         return next(iter(films.values())) if len(films) == 1 else None
+
+
+def _videos_in(folder: Path) -> set[str]:
+    """The ids of a folder's videos, the broken ones too."""
+    return {composed(clip_id(path.name)) for path in folder.iterdir() if path.suffix.lower() in EXTENSIONS}
 
 
 def place(file: CaptionFile, footage: Footage, params: IngestParams) -> Iterator[tuple[Entry, Clip, str | None]]:
@@ -94,20 +111,22 @@ def is_subtitles(file: CaptionFile) -> bool:
 
 def subtitled_film(file: CaptionFile, footage: Footage) -> tuple[str, str]:
     """The movie and the video that a file of cues describes. The video need not exist."""
-    stem = clip_id(file.source.path.stem)
+    stem = composed(clip_id(file.source.path.stem))
     names = [stem[: cut.start()] for cut in reversed(list(re.finditer(r"\.|$", stem)))]
+    names.insert(1, _MARKS.sub("", stem))
     bare = _SUFFIXES.sub("", stem) or stem
     movie = file.source.movie
     if movie not in footage.of_movie and not file.source.given:  # subtitles may be kept apart from their films
         owners = next((footage.movies_with[fold(n)] for n in names if fold(n) in footage.movies_with), [])
         named = footage.folders.get(fold(bare))
-        movie = named or movie or (owners[0] if len(owners) == 1 else bare)
+        own = None if _SUBTITLE_FOLDER.fullmatch(movie or "") else movie
+        movie = named or own or (owners[0] if len(owners) == 1 else bare)
     movie = movie or bare
     film = next(filter(None, (footage.film(movie, name) for name in names)), None)
     # A file named for a broken video must not fall to the one that is left.
-    if not film and (only := footage.only_film(movie)):
-        beside = {clip_id(path.name) for path in file.source.path.parent.iterdir() if path.suffix.lower() in EXTENSIONS}
-        film = only if beside.isdisjoint(names) else None
+    if not film and footage.videos_in(folder := file.source.path.parent).isdisjoint(names):
+        in_subfolder = file.source.name.count("/") > 1  # as in `Subs/<episode>/English.srt`
+        film = (footage.film(movie, folder.name) if in_subfolder else None) or footage.only_film(movie)
     return movie, film.video if film else bare
 
 
@@ -118,19 +137,22 @@ def passed_over(files: list[CaptionFile], footage: Footage) -> Iterator[tuple[Ca
         rivals[(file.source.given, *subtitled_film(file, footage))].append(file)
     for (_, _, film), group in rivals.items():
         ranks = [_rank(file, film) for file in group]
-        best = [file for file, rank in zip(group, ranks, strict=True) if rank == min(ranks)]
+        first = min(ranks)
+        best = [file for file, rank in zip(group, ranks, strict=True) if rank == first]
         alike = len({frozenset((entry.window, entry.text) for entry in file.parsed.entries) for file in best}) == 1
         for file, rank in zip(group, ranks, strict=True):
-            if not alike and rank == min(ranks):
-                yield file, f"one of {len(best)} subtitle files for `{film}`; name the descriptions `{film}.ad.srt`"
-            elif rank > min(ranks):
-                yield file, f"`{best[0].source.path.name}` comes first; to use this file, name it `{film}.ad.srt`"
+            name = f"{film}.ad{file.source.path.suffix}"
+            if not alike and rank == first:
+                yield file, f"one of {len(best)} subtitle files for `{film}`; name the descriptions `{name}`"
+            elif rank > first:
+                yield file, f"`{best[0].source.path.name}` comes first; to use this file, name it `{name}`"
 
 
 def _rank(file: CaptionFile, film: str) -> int:
     stem = fold(file.source.path.stem)
     words = set(re.split(r"[\W_]+", stem.removeprefix(fold(film))))
-    return [bool(words & _DESCRIBES), stem == fold(film), bool(words & _ENGLISH), True].index(True)
+    is_sheet = file.parsed.syntax in DELIMITERS  # made for the purpose, where an SRT may be dialogue
+    return [bool(words & _DESCRIBES), is_sheet, stem == fold(film), bool(words & _ENGLISH), True].index(True)
 
 
 def _covers_many(file: CaptionFile, footage: Footage) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from mvad_names.captions.cast import read_cast
-from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, parse_file, promises_captions
+from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, is_companion, parse_file, promises_captions
 from mvad_names.captions.formats.entry import Entry
 from mvad_names.captions.ids import natural
 from mvad_names.captions.place import Clip, Footage, passed_over, place
@@ -56,7 +56,7 @@ class _Report:
 
 def read_captions(files: list[SourceFile], videos: pd.DataFrame, params: IngestParams) -> Captions:
     """Read what can be read of `files`, the source's files other than videos and portraits, and report the rest."""
-    files = sorted(files, key=lambda file: (file.name, file.given))
+    files = sorted((file for file in files if not is_companion(file)), key=lambda file: (file.name, file.given))
     footage = Footage(videos, {file.movie for file in files if file.movie})
     report = _Report()
     casts = _read_casts([file for file in files if is_cast(file)], report)

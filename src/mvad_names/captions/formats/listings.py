@@ -36,6 +36,8 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
     timed = columns.keys() >= {"start", "end"}
     # Times beside a video are a window over it. Beside a clip alone, they are its place in the film.
     label = next((name for name in (("video", "clip") if timed else ("clip", "video", "id")) if name in columns), None)
+    if "start" in columns and not timed and label != "clip":
+        raise UnusableFile("has a column `start` but no `end`; add it or, for whole videos, head their column `clip`")
     if not timed and not label:
         sheet, label = _guess_columns(sheet, videos, named_captions), "clip"
 
