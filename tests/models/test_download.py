@@ -30,6 +30,12 @@ def test_a_file_put_in_place_by_hand_is_used(server, get, tmp_path):
     assert (get(), server.requests) == (b"weights of my own", 0)
 
 
+def test_a_whole_copy_is_used_without_a_write_to_its_folder(get, tmp_path, monkeypatch):
+    (tmp_path / "model.pt").write_bytes(CONTENT)
+    monkeypatch.setattr("mvad_names.models.download.FileLock", lambda _: pytest.fail("a lock is a write"))
+    assert get() == CONTENT
+
+
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [({"withheld": 100}, "broke off"), ({"status": 404}, "HTTP 404"), ({"content": b"<html>Log in"}, "another file")],

@@ -4,6 +4,7 @@ import hashlib
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,10 +21,17 @@ class Unavailable(UserError):
 
 def download(url: str, path: Path, check: Callable[[Path], object]) -> Path:
     """Have the file of `url` at `path`, where a user may also put it. `check` raises `UserError` for a wrong file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
     receipt, partial = (path.with_name(f"{path.name}.{suffix}") for suffix in ("sha256", "partial"))
+
+    def is_whole() -> bool:
+        return path.is_file() and (sha256(path) == receipt.read_text() if receipt.exists() else _passes(check, path))
+
+    with suppress(FileNotFoundError):  # another run is replacing it
+        if is_whole():  # before any write: a shared folder of models may be read-only
+            return path
+    path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name(f"{path.name}.lock")):
-        if path.is_file() and (sha256(path) == receipt.read_text() if receipt.exists() else _passes(check, path)):
+        if is_whole():
             return path
         state = "is damaged" if path.exists() else "is missing"
         if not path.exists():
