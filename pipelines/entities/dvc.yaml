@@ -1,5 +1,6 @@
 # Captions that name people and box their objects: `dvc repro pipelines/entities/dvc.yaml`.
 # Each stage is one script in stages/entities/. Only the last three need the main pipeline.
+# Every stage writes its counts to metrics/entities/; only results are declared, to keep `dvc metrics show` short.
 stages:
   ingest:
     desc: Read the annotations, and watch all that DVC cannot
@@ -10,8 +11,6 @@ stages:
       - pipelines/entities/params.yaml: [size, dataset]
     outs:
       - data/entities/ingest: {push: false}
-    metrics:
-      - metrics/entities/ingest.json: {cache: false}
 
   features:
     desc: Describe each event's segments of 64 frames
@@ -31,8 +30,6 @@ stages:
           - ${size}.umpm.segments
     outs:
       - data/entities/features: {push: false}
-    metrics:
-      - metrics/entities/features.json: {cache: false}
 
   frames:
     desc: Cut the still frames that objects are boxed on
@@ -46,8 +43,6 @@ stages:
       - data/entities/ingest/videos.parquet
     outs:
       - data/entities/frames: {push: false}
-    metrics:
-      - metrics/entities/frames.json: {cache: false}
 
   concepts:
     desc: Train the concept predictor and give every event its top concepts
@@ -66,8 +61,6 @@ stages:
           - ${size}.concepts
     outs:
       - data/entities/concepts: {push: false}
-    metrics:
-      - metrics/entities/concepts.json: {cache: false}
 
   pretrain:
     desc: Pre-train UMPM by masked language modelling
@@ -88,8 +81,6 @@ stages:
           - ${size}.pretrain
     outs:
       - data/entities/pretrain: {push: false}
-    metrics:
-      - metrics/entities/pretrain.json: {cache: false}
 
   finetune:
     desc: Fine-tune UMPM under the causal mask
@@ -110,8 +101,6 @@ stages:
           - ${size}.finetune
     outs:
       - data/entities/finetune: {push: false}
-    metrics:
-      - metrics/entities/finetune.json: {cache: false}
 
   caption:
     desc: Caption the held-out events, and score BLEU and CIDEr
@@ -149,8 +138,6 @@ stages:
           - ${size}.grounder
     outs:
       - data/entities/mdetr: {push: false}
-    metrics:
-      - metrics/entities/mdetr.json: {cache: false}
 
   ground:
     desc: Box the object words with every grounder
@@ -176,8 +163,6 @@ stages:
           - ${size}.grounder.checkpoint
     outs:
       - data/entities/ground: {push: false}
-    metrics:
-      - metrics/entities/ground.json: {cache: false}
 
   evaluate:
     desc: Vote, score both sub-tasks and pack the submission
@@ -218,8 +203,6 @@ stages:
           - ${size}.umpm.segments
     outs:
       - data/entities/movies: {push: false}
-    metrics:
-      - metrics/entities/movies.json: {cache: false}
 
   narrate:
     desc: Train a captioner on the project's SOMEONE captions and describe the uncaptioned clips
@@ -239,8 +222,6 @@ stages:
           - ${size}.finetune
     outs:
       - data/entities/narrate: {push: false}
-    metrics:
-      - metrics/entities/narrate.json: {cache: false}
 
   describe:
     desc: Name the people and box the objects of those descriptions

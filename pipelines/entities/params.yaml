@@ -1,9 +1,9 @@
-size: demo  # which of the two blocks at the end applies: demo (minutes on a CPU) or paper (days on a GPU)
+size: demo  # which of the two blocks at the end applies: demo (minutes on a CPU) or paper (for a GPU)
 seed: 0
 
 # Paths are absolute or relative to the project's root. All of it is only ever read.
 dataset:
-  annotations: auto  # a list of ActivityNet Entities JSON files; auto is the demo's on the demo, else none
+  annotations: auto  # a list of ActivityNet Entities JSON files; auto is the demo's data on the demo, else none
   splits: null  # split_ids_anet_entities.json
   videos: null  # a folder, searched at any depth; null is the project's source
   features: []  # folders of precomputed <video>.npy, such as ResNet-200's and I3D's; none computes our own
@@ -17,9 +17,9 @@ describe:
 
 demo:
   concepts: {units: 64, top: 4, steps: 300, batch_size: 32, learning_rate: 0.003}
-  umpm: {width: 64, heads: 4, cross_layers: 2, segments: 8, words: 16}
-  pretrain: {steps: 400, batch_size: 32, learning_rate: 0.002}
-  finetune: {steps: 800, batch_size: 32, learning_rate: 0.002}
+  umpm: {width: 64, heads: 4, cross_layers: 2, segments: 8, words: 24}
+  pretrain: {steps: 600, batch_size: 32, learning_rate: 0.002}
+  finetune: {steps: 600, batch_size: 32, learning_rate: 0.002}
   grounder:
     checkpoint: null
     small: {width: 64, layers: 1, queries: 12}

@@ -10,7 +10,7 @@ from mvad_names.files import write_json
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.demo import ensure_demo
-from mvad_names.project.entities import caption_files, video_folders
+from mvad_names.project.entities import caption_files, demo_captions, video_folders
 from mvad_names.project.fingerprints import weights_hash, write_fingerprints
 from mvad_names.project.stage import Stage, refuse_if_mostly_unusable, run
 from mvad_names.project.template import check_pin
@@ -32,7 +32,11 @@ def main(stage: Stage) -> None:
         splits = project.resolve(params.dataset.splits) if params.dataset.splits else None
     elif project.on_demo:
         from mvad_names.demo.entities import ANNOTATIONS_FILE, SPLITS_FILE
+        from mvad_names.entities.inputs.drawn import draw_caption_set
 
+        if not demo_captions(project).exists():
+            print("Drawing further clips to pre-train on.")
+            draw_caption_set(demo_captions(project))
         annotations, splits = [project.demo / "entities" / ANNOTATIONS_FILE], project.demo / "entities" / SPLITS_FILE
     dataset = read_dataset(annotations, splits, caption_files(project, params.dataset))
 

@@ -56,7 +56,8 @@ def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint:
         return _over_segments(errors, padding).sum(-1).mean()
 
     fit(model, loss, len(taught), sizes, seed, checkpoint)
-    found, everything = {}, list(features)
+    found: dict[str, list[str]] = {}
+    everything = list(features)
     for first in range(0, len(everything), BATCH):
         batch = everything[first : first + BATCH]
         values, padding = stack(features, batch, device())

@@ -93,7 +93,8 @@ class Results:
         lemma = lemmas([*self.candidates["name"].unique(), *(word for event in self.scored for word in event.tokens)])
         rows = []
         for name, method in methods.items():
-            predictions, row = self.predictions(method, VALIDATION), {}
+            predictions = self.predictions(method, VALIDATION)
+            row: dict[str, float] = {}
             for mode in ("all", "loc"):
                 scores = generation_scores(self.scored, predictions, lemma.__getitem__, all_words=mode == "all")
                 row |= {score.format(mode): value for score, value in zip(SCORES, scores, strict=True)}

@@ -53,7 +53,8 @@ def generation_scores(
     events: Iterable[Event], predictions: Predictions, lemma: Callable[[str], str], *, all_words: bool
 ) -> Scores:
     """Sub-task II. With `all_words`, a missed or invented word is an error (`all`); without, it is ignored (`loc`)."""
-    precisions, recalls = defaultdict(list), defaultdict(list)
+    precisions: dict[str, list[bool]] = defaultdict(list)
+    recalls: dict[str, list[bool]] = defaultdict(list)
     classes: set[str] = set()
     sentences = []
     # The official divisor counts every submitted sentence, annotated or not, less those with nothing to recall.

@@ -69,11 +69,11 @@ def starting_model(sizes: GrounderSizes, checkpoint: Path | None, seed: int) -> 
     if checkpoint:
         return load_official(checkpoint, sizes.image_size)
     if sizes.small:
-        encoders = _frozen_encoders(sizes.image_size)
+        frozen = _frozen_encoders(sizes.image_size)
         width, layers = sizes.small.width, sizes.small.layers
         shape = Shape(width, 4, 2 * width, layers, layers, sizes.small.queries, dropout=0, anchored=True)
         torch.manual_seed(seed)
-        return MDETR(encoders, shape)
+        return MDETR(frozen, shape)
     encoders = Encoders(image_network("resnet50"), *_roberta(pretrained=True), sizes.image_size)
     torch.manual_seed(seed)
     model = MDETR(encoders, Shape())
@@ -142,7 +142,7 @@ def _ours(official: Mapping[str, Tensor]) -> State:
 def _rename(state: Mapping[str, Tensor], rules: Mapping[str, str]) -> State:
     """Apply every rule, in order, to every key."""
     return {
-        functools.reduce(lambda name, rule: re.sub(*rule, name), rules.items(), key): value
+        functools.reduce(lambda name, rule: re.sub(rule, rules[rule], name), rules, key): value
         for key, value in state.items()
     }
 

@@ -12,6 +12,7 @@ from torch import Tensor
 
 from mvad_names import boxes
 from mvad_names.entities.events import Event, Word
+from mvad_names.entities.grounder.encoders import Encoded
 from mvad_names.entities.grounder.losses import Target, detection_loss
 from mvad_names.entities.grounder.mdetr import MDETR
 from mvad_names.entities.training import fit
@@ -85,7 +86,7 @@ class MdetrGrounder:
             text = encoders.texts([tokens])
 
         def best(numbers: Tensor) -> Tensor:
-            texts = text._make(part.expand(len(numbers), *part.shape[1:]) for part in text)
+            texts = Encoded(text.values.expand(len(numbers), -1, -1), text.padding.expand(len(numbers), -1))
             prediction = self._model(encoders.images([jpegs[number] for number in numbers.tolist()]), texts)[-1]
             scores, queries = (prediction.logits.softmax(-1) @ spans.T).max(dim=1)
             return torch.cat([scores[..., None], prediction.boxes.take_along_dim(queries[..., None], dim=1)], dim=-1)

@@ -26,7 +26,7 @@ def corners(boxes: Tensor) -> Tensor:
 
 
 @torch.no_grad()
-def match(prediction: Prediction, targets: Sequence[Target]) -> tuple[Tensor, Tensor, Tensor]:
+def match(prediction: Prediction, targets: Sequence[Target]) -> tuple[Tensor, ...]:
     """The cheapest one-to-one pairing: each pair's image, its query, and its box counted through all targets."""
     boxes, spans = (torch.cat(part) for part in zip(*targets, strict=True))
     owners = torch.repeat_interleave(torch.tensor([len(target.boxes) for target in targets]))
@@ -40,7 +40,7 @@ def match(prediction: Prediction, targets: Sequence[Target]) -> tuple[Tensor, Te
         own = (owners == image).nonzero()[:, 0]
         rows, queries = linear_sum_assignment(costs[own].numpy())
         pairs += [(image, query, box) for query, box in zip(queries.tolist(), own[rows].tolist(), strict=True)]
-    return tuple(torch.tensor(pairs, device=boxes.device).T)  # type: ignore[return-value]
+    return torch.tensor(pairs, device=boxes.device).unbind(1)
 
 
 def detection_loss(predictions: Sequence[Prediction], targets: Sequence[Target]) -> Tensor:
