@@ -62,3 +62,6 @@ def test_an_export_overwrites_nothing_and_stays_out_of_the_release(copy, tmp_pat
     with pytest.raises(UserError, match="no movie 'HIEST'"):
         export(mvad_names.load(copy), tmp_path / "mot", "mot", ["HEIST", "HIEST"])
     assert not (tmp_path / "mot").exists()
+    (tmp_path / "file").touch()
+    with pytest.raises(UserError, match="cannot be made"):
+        export(mvad_names.load(copy), tmp_path / "file/mot", "mot")

@@ -1,10 +1,12 @@
 import pickle
+import shutil
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import mvad_names
 from mvad_names.cache import Cache
 from mvad_names.captions.read import read_captions
 from mvad_names.errors import UserError
@@ -64,6 +66,12 @@ def test_the_official_files_become_inputs_that_ingest_reads(planner, packed, foo
     assert sorted(face.label for face in faces) == ["Ana"] * 3 + ["Bo"] + [ZOE] * 4
     assert next(face.marks[0] for face in faces if face.label == "Bo") == (1.333, 36, 30, 56, 50)
     assert checksums(footage) == before
+
+
+def test_a_releases_split_csv_pins_its_clips_in_a_later_project(packed, footage, tmp_path):
+    shutil.copy(packed / "split.csv", tmp_path)
+    pins, absent = read_pins(scan(footage, tmp_path).splits, mvad_names.load(packed).clips)
+    assert (pins[pins.split == "test"]["clip"].tolist(), len(pins), absent) == (["HEIST_DVS2"], 4, 0)
 
 
 def test_importing_again_adds_nothing_and_overwrites_only_when_told(planner, packed, tmp_path):

@@ -28,6 +28,10 @@ def export(release: Release, folder: Path, kind: str, movies: Sequence[str] = ()
     if folder.resolve().is_relative_to(release.root.resolve()) or (folder.is_dir() and any(folder.iterdir())):
         raise UserError(f"{folder} is inside the release, or is not empty. Name a new folder.")
     count, waiting = 0, {movie: release.movie(movie) for movie in movies or release.movies}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UserError(f"{folder} cannot be made: {error.strerror}.") from None
     while waiting:
         movie, tables = waiting.popitem()  # a view keeps what it has read, so none is kept
         labels = [*tables.characters.character, UNKNOWN]

@@ -72,4 +72,5 @@ def read_pickle(path: Path) -> Any:
         try:
             return _Unpickler(file, encoding="bytes").load()
         except Exception as error:  # a damaged pickle may raise nearly anything
-            raise UserError(f"{path} cannot be read as mvad-names.pkl: {error or type(error).__name__}.") from None
+            cause = str(error).rstrip(".") or type(error).__name__
+            raise UserError(f"{path} cannot be read as mvad-names.pkl: {cause}.") from None
