@@ -36,7 +36,7 @@ def test_a_trajectory_of_two_people_is_shown_for_neither(gallery):
     assert [one.faces for one in gallery(["Ann", "Ann", "Bo"], split=["0", "2"]).characters] == [["1"], []]
 
 
-@pytest.mark.parametrize("budget", [24, 39, 3600])
+@pytest.mark.parametrize("budget", [24, 81, 7500])
 def test_a_large_cast_keeps_to_the_budget_of_faces_and_is_still_counted(gallery, budget):
     found = gallery([f"c{n % 90}" for n in range(900)] + ["unknown"] * 300, budget)
     assert 24 <= len(found.faces) <= budget

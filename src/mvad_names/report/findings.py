@@ -16,8 +16,8 @@ from mvad_names.tables.naming import ACCURACY, LABELS, NAMES, UNKNOWN, WRONG
 from mvad_names.tables.review import UNMATCHED_FACES, UNMATCHED_MENTIONS
 from mvad_names.tables.source import skipped
 
-# These bound the page at about 8 MB, however large the source.
-FACE_BUDGET, MAX_MOVIES = 3600, 150
+# These bound the page at about 10 MB, however large the source.
+FACE_BUDGET, MAX_MOVIES = 7500, 150
 
 
 class Totals(NamedTuple):

@@ -10,7 +10,7 @@ from PIL import Image
 
 from mvad_names.tables.tracks import CROPS
 
-SIDE, QUALITY = 80, 60  # about 1.3 kB a face
+SIDE, QUALITY = 80, 60  # about 1 kB a face
 
 
 def data_url(content: bytes, media_type: str) -> str:
