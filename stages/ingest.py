@@ -6,12 +6,11 @@ This runs on every `dvc repro`. It writes small separate files, so that each lat
 from mvad_names.files import write_json
 from mvad_names.params.model import Params
 from mvad_names.project.demo import ensure_demo
-from mvad_names.project.fingerprints import weights_hash, write_fingerprints
+from mvad_names.project.fingerprints import require_weights, weights_hash, write_fingerprints
 from mvad_names.project.inputs import read_inputs
 from mvad_names.project.stage import Stage, run
 from mvad_names.project.template import check_pin, keep_source_out_of_git
 from mvad_names.review.log import snapshot
-from mvad_names.source.given import read_tracks
 from mvad_names.tables.source import GIVEN_BOXES, PINS, PORTRAITS, VIDEOS
 
 
@@ -19,6 +18,7 @@ def main(stage: Stage) -> None:
     project = stage.project
     check_pin(project)
     params = stage.params(Params)
+    require_weights(project, params.train)  # `models` reports the vision weights
     if project.on_demo:
         ensure_demo(project)
 
@@ -30,9 +30,8 @@ def main(stage: Stage) -> None:
     PINS.write(stage.data, inputs.pins)
     inputs.captions.write(stage.data)
     with GIVEN_BOXES.writer(stage.data) as writer:
-        # The project's files are listed last, so its tracks replace the source's.
-        for movie, file in {file.movie or "": file for file in inputs.listing.tracks}.items():
-            writer.add(movie, read_tracks(file))
+        for movie, boxes in inputs.given_tracks():
+            writer.add(movie, boxes)
     decisions = snapshot(project.review, stage.data)
 
     scripts = [script for pattern in ("*.py", "paper/*.py") for script in (project.root / "stages").glob(pattern)]

@@ -14,9 +14,10 @@ def load(tmp_path, text, encoding="utf-8"):
     return Params.of(read_document(tmp_path / "params.yaml"))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
-    assert load(tmp_path, SHIPPED.replace("\n", "\r\n"), encoding) == load(tmp_path, SHIPPED)
+def test_a_file_saved_on_windows_reads_the_same_or_is_refused_as_dvc_would(tmp_path):
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        load(tmp_path, SHIPPED, "utf-16")
+    assert load(tmp_path, SHIPPED.replace("\n", "\r\n"), "utf-8-sig") == load(tmp_path, SHIPPED)
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path, encoding):
         ("  distance: auto", "  distance: .nan", "`cluster.distance` is nan"),
         ("  distance: auto", "\tdistance: auto", "not valid YAML.*line"),
         ("  distance: auto", "  distance: auto\n  distance: 0.3", "duplicate key"),
+        ("  distance: auto", "", "`cluster.distance` missing"),
         ("  weights: vggface2", "", "`embed.weights` missing"),
     ],
 )

@@ -14,6 +14,10 @@ class UnusableFile(Exception):
     """One input file is broken or past a limit. The message is the cause; the run goes on without the file."""
 
 
+def is_full_disk(error: Exception) -> bool:
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+
+
 @contextmanager
 def one_line_errors() -> Iterator[None]:
     """End a command with one line, not a traceback, when the fault is not the program's."""
@@ -25,7 +29,7 @@ def one_line_errors() -> Iterator[None]:
         print("Interrupted. Finished work is kept.", file=sys.stderr)
         sys.exit(130)
     except OSError as error:
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        if is_full_disk(error):
             sys.exit("error: The disk is full. Free some space and run again; finished work is kept.")
         if isinstance(error, PermissionError):
             sys.exit(f"error: No permission to use {error.filename}.")

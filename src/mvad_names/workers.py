@@ -3,7 +3,6 @@
 The environment decides, not the parameters, because none of this may change a result or make a stage stale.
 """
 
-import errno
 import faulthandler
 import multiprocessing
 import os
@@ -17,7 +16,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from mvad_names.cache import Result, pack
-from mvad_names.errors import UnusableFile, UserError
+from mvad_names.errors import UnusableFile, UserError, is_full_disk
 
 WORKER_BYTES = 2 * 2**30
 PATIENCE_SECONDS = 300
@@ -73,8 +72,7 @@ def _attempt(function: Callable[..., Result], args: tuple[Any, ...]) -> bytes | 
     except UnusableFile as error:
         return Failure(str(error), retry=False)
     except Exception as error:
-        full_disk = isinstance(error, OSError) and error.errno == errno.ENOSPC
-        if full_disk or isinstance(error, UserError | ImportError) or os.environ.get("MVAD_NAMES_DEBUG"):
+        if is_full_disk(error) or isinstance(error, UserError | ImportError) or os.environ.get("MVAD_NAMES_DEBUG"):
             raise  # no fault of this file
         # `strerror` has no local path in it, and causes end up in the release.
         cause = getattr(error, "strerror", None) or error

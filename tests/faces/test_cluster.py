@@ -60,3 +60,9 @@ def test_the_cut_tightens_for_a_model_that_sees_everyone_as_alike():
     assert calibrate(alike, NO_PAIRS) == pytest.approx(0.4)
     assert cluster(alike, NO_PAIRS, 0.4).max() == 0
     assert adjusted_rand_score(who, cluster(alike, strangers, calibrate(alike, strangers))) == 1
+
+
+def test_a_mirror_does_not_drag_the_cut_down():
+    vectors, who = crowd(2, 200, noise=0.5)
+    neighbours = np.column_stack([np.arange(199), np.arange(1, 200)])  # a sixth of them are one person twice
+    assert adjusted_rand_score(who, cluster(vectors, NO_PAIRS, calibrate(vectors, neighbours))) == 1

@@ -7,6 +7,7 @@ from mvad_names.source.scan import SourceFile
 from mvad_names.tables.source import GIVEN_BOXES
 
 CLIPS = pd.DataFrame({"movie": ["A", "A", "B", "B"], "clip": ["1", "2", "1", "3"]})
+VIDEOS = pd.DataFrame({"movie": ["A"], "video": ["a"]})
 HEADER = "video,trajectory,frame,x_min,y_min,x_max,y_max\n"
 
 
@@ -44,7 +45,7 @@ def test_an_ambiguous_pin_stops_the_run(sheet, rows, message):
 
 
 def test_given_tracks_keep_their_boxes(sheet):
-    (box,) = read_tracks(sheet(HEADER + "a.mp4,007,3,1,2.5,30,40\n", "A")).to_dict("records")
+    (box,) = read_tracks(sheet(HEADER + "A.mp4,007,3,1,2.5,30,40\n", "A"), VIDEOS).to_dict("records")
     assert box == {
         "movie": "A",
         "video": "a",
@@ -68,10 +69,16 @@ def test_given_tracks_keep_their_boxes(sheet):
 )
 def test_a_bad_given_box_is_named(sheet, rows, message):
     with pytest.raises(UserError, match=message):
-        read_tracks(sheet(f"{HEADER}{rows}\n", "A"))
+        read_tracks(sheet(f"{HEADER}{rows}\n", "A"), VIDEOS)
 
 
 @pytest.mark.parametrize("others", ["", "b,t,0,1,2,3,4\n"])
 def test_a_row_with_only_a_video_says_that_it_has_no_face(sheet, others):
-    rows = GIVEN_BOXES.conform(read_tracks(sheet(f"{HEADER}{others}a,,,,,,\n", "A"))).to_pylist()
+    rows = GIVEN_BOXES.conform(read_tracks(sheet(f"{HEADER}{others}a,,,,,,\n", "A"), VIDEOS)).to_pylist()
     assert (rows[-1]["video"], rows[-1]["frame"]) == ("a", None)
+
+
+def test_a_pin_holds_whatever_its_case_or_unicode_form(sheet):
+    clips = pd.DataFrame({"movie": ["M"], "clip": ["caf\u00e9"]})
+    pins, absent = read_pins([sheet("movie,clip,split\nm,CAFE\u0301,test\n")], clips)
+    assert (pins[["movie", "clip", "split"]].to_numpy().tolist(), absent) == ([["M", "caf\u00e9", "test"]], 0)

@@ -49,10 +49,21 @@ def test_ids_spell_accents_one_way_and_paths_still_open(tmp_path):
 
 
 def test_a_misplaced_file_is_reported_with_its_cause(tmp_path):
-    put(tmp_path, "film.mp4", "M/portraits/Ann.jpg")
+    put(tmp_path, "film.mp4", "M/a.mp4", "M/portraits/Ann.jpg")
     causes = {skip.file: skip.cause for skip in scan(tmp_path).skipped}
     assert "movie's folder" in causes["film.mp4"]
     assert "portraits/<character>/" in causes["M/portraits/Ann.jpg"]
+
+
+def test_one_movies_folder_is_not_taken_for_a_source(tmp_path):
+    put(tmp_path, "film.mp4", "film.srt")
+    with pytest.raises(UserError, match="one folder for each movie"):
+        scan(tmp_path)
+
+
+def test_a_title_may_begin_with_a_dot(tmp_path):
+    put(tmp_path, "...And Justice for All/a.mp4", ".45/a.mp4", ".Trashes/a.mp4")
+    assert [file.movie for file in scan(tmp_path).videos] == ["...And Justice for All", ".45"]
 
 
 def test_a_missing_source_says_what_to_set(tmp_path):

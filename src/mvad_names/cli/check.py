@@ -11,27 +11,25 @@ def command() -> None:
     """
     import shutil
 
-    from mvad_names.errors import UserError
     from mvad_names.params.model import Params
     from mvad_names.project.demo import ensure_demo
+    from mvad_names.project.fingerprints import require_weights
     from mvad_names.project.inputs import read_inputs
     from mvad_names.project.layout import Project
     from mvad_names.project.template import check_pin
     from mvad_names.source.estimate import estimate, spoken
-    from mvad_names.source.given import read_tracks
     from mvad_names.workers import worker_count
 
     project = Project.find()
     check_pin(project)
     params = project.params(Params)
     for section in (params.embed, params.actions, params.train):
-        if (weights := project.weights(section)) and not weights.is_file():
-            raise UserError(f"params.yaml: `{section.key}` names the weights file {weights}, which does not exist.")
+        require_weights(project, section)
     if project.on_demo:
         ensure_demo(project)
     inputs = read_inputs(project, hashed=False)
-    for file in inputs.listing.tracks:
-        read_tracks(file)
+    for _ in inputs.given_tracks():
+        pass
 
     for row in inputs.skipped.itertuples():
         click.echo(f"{row.file}: {row.cause}")

@@ -12,6 +12,8 @@ Indices = NDArray[np.intp]
 USUAL_CUT = 0.4
 """The cosine distance that suits FaceNet when a movie gives no evidence of its own."""
 STRANGER_PERCENTILE = 5
+LEAST_SHARE_OF_MEDIAN = 0.4
+"""Mirrors and twins put one face in a frame twice, and must not drag the cut down to nothing."""
 FEWEST_PAIRS, PAIRS_FOR_HALF_TRUST = 5, 20
 MOST_AT_ONCE = 12_000
 """Clusters in one matrix of similarities, which then takes 576 MB."""
@@ -50,7 +52,8 @@ def calibrate(vectors: Vectors, pairs: Indices) -> float:
         return USUAL_CUT
     sample = pairs[:: len(pairs) // 20_000 + 1]
     distances = 1 - np.einsum("ij,ij->i", vectors[sample[:, 0]], vectors[sample[:, 1]])
-    nearest = float(np.percentile(distances, STRANGER_PERCENTILE))
+    near, median = np.percentile(distances, [STRANGER_PERCENTILE, 50]).tolist()
+    nearest = max(near, LEAST_SHARE_OF_MEDIAN * median)
     trust = len(pairs) / (len(pairs) + PAIRS_FOR_HALF_TRUST)
     return round(min(nearest, USUAL_CUT + trust * (nearest - USUAL_CUT)), 3)
 

@@ -20,11 +20,18 @@ def trajectory_jobs(root: Path, videos: pd.DataFrame, weights: Weights, crops: i
     """Jobs for `embed_trajectories`, keyed by the crops' own bytes: tracks that did not change are not redone."""
     for movie, group in videos.groupby("movie"):
         files = dict(zip(group["video"], group["file"], strict=True))
-        best = CROPS.read(root, str(movie), ["video", "trajectory", "jpeg"]).groupby("trajectory").head(crops)
+        best = (
+            CROPS.read(root, str(movie), ["video", "trajectory", "quality", "jpeg"]).groupby("trajectory").head(crops)
+        )
         number = best.groupby("video")["trajectory"].transform(lambda names: pd.factorize(names)[0])
         for (video, _), rows in best.groupby([best["video"], number // TRAJECTORIES_A_JOB]):
             owners, names = pd.factorize(rows["trajectory"])
-            key = [weights.sha256, sha256(b"".join(rows["jpeg"])).hexdigest(), owners.tolist()]
+            key = [
+                weights.sha256,
+                sha256(b"".join(rows["jpeg"])).hexdigest(),
+                owners.tolist(),
+                rows["quality"].tolist(),
+            ]
             yield Job(str(movie), files[video], key, (names.tolist(), root, movie, video, weights, crops), len(names))
 
 

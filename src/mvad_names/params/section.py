@@ -28,10 +28,13 @@ class Section(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _true_is_no_number(cls, value: object, info: ValidationInfo) -> object:
-        if isinstance(value, bool) and "bool" not in str(cls.model_fields[info.field_name or ""].annotation):
+    def _as_yaml_means_it(cls, value: object, info: ValidationInfo) -> object:
+        """`true` is no number, and a section with no key left in it reads as null."""
+        wanted = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, bool) and "bool" not in str(wanted):
             raise ValueError("this is not a switch")
-        return value
+        emptied = value is None and isinstance(wanted, type) and issubclass(wanted, Section)
+        return {} if emptied else value
 
     def weights_file(self) -> str | None:
         """The user's own weights file, if the section names one. `ingest` watches its content."""
@@ -41,11 +44,15 @@ class Section(BaseModel):
 def read_document(path: Path) -> dict[str, Any]:
     """The file as DVC reads it: YAML 1.2."""
     try:
-        document = YAML(typ="safe").load(path)
-    except YAMLError as error:
+        document = YAML(typ="safe").load(path.read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        document = None
+    except UnicodeError:
+        raise UserError(f"{path.name} is not in UTF-8, which DVC needs. Save it as UTF-8.") from None
+    except (YAMLError, ValueError) as error:
         raise UserError(f"{path.name} is not valid YAML: {' '.join(str(error).split())}") from None
     if not isinstance(document, dict):
-        raise UserError(f"{path.name} holds no parameters; `mvad-names upgrade` puts the defaults back.")
+        raise UserError(f"{path.name} is missing or holds no parameters; `mvad-names upgrade` puts the defaults back.")
     return document
 
 

@@ -19,16 +19,19 @@ def write_fingerprints(project: Project, scripts: Iterable[Path], folder: Path) 
         write_json(folder / f"{stage}.json", {"code": fingerprint(script), **retry})
 
 
+def require_weights(project: Project, section: Section) -> None:
+    if (path := project.weights(section)) and not path.is_file():
+        raise UserError(f"params.yaml: `{section.key}` names {section.weights_file()!r}, but there is no file {path}.")
+
+
 def weights_hash(project: Project, section: Section) -> str | None:
     """The hash of the weights file that `section` names; None if it names none, or if the file is missing.
 
     A missing file is for the stage that needs it to report: `mentions` and `split` run without any.
     """
     path = project.weights(section)
-    if path is None or not path.exists():
+    if path is None or not path.is_file():
         return None
-    if not path.is_file():
-        raise UserError(f"params.yaml: `{section.key}` names {path} as weights, which is not a file.")
     memo = project.cache / "hashes" / digest(str(path))
     stamp = stamp_of(path)
     if (known := read_memo(memo)).get("stamp") != stamp:

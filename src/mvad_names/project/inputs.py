@@ -1,5 +1,6 @@
 """Reading a project's source, for `ingest` and for `mvad-names check` alike."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,7 +13,7 @@ from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
 from mvad_names.project.layout import Project
 from mvad_names.project.stage import refuse_if_mostly_unusable
-from mvad_names.source.given import read_pins
+from mvad_names.source.given import read_pins, read_tracks
 from mvad_names.source.scan import Listing, Skip, composed, scan
 from mvad_names.source.videos import describe_videos
 from mvad_names.tables.source import PORTRAITS
@@ -31,11 +32,22 @@ class Inputs:
     def movies(self) -> int:
         return len({*self.videos["movie"].unique(), *self.captions.clips["movie"].unique()})
 
+    def given_tracks(self) -> Iterator[tuple[str, pd.DataFrame]]:
+        """Each movie's `tracks.csv`, one at a time, as they are large. Ids that name no video join `skipped`."""
+        # The project's files are listed last, so its tracks replace the source's.
+        for movie, file in {file.movie or "": file for file in self.listing.tracks}.items():
+            rows = read_tracks(file, self.videos)
+            if absent := sorted(set(rows["video"].unique()) - set(self.videos["video"][self.videos["movie"] == movie])):
+                cause = f"{len(absent)} of its videos are not in the source, such as {absent[0]}"
+                self.skipped.loc[len(self.skipped)] = list(Skip(movie, file.name, cause))
+            yield movie, rows
+
     def refuse_if_unusable(self) -> None:
         videos = {file.name for file in self.listing.videos}
         causes = list(zip(self.skipped["file"], self.skipped["cause"], strict=True))
         refuse_if_mostly_unusable([(file, cause) for file, cause in causes if file in videos], len(videos))
         if not videos and self.captions.unusable > self.captions.usable:
+            causes = list(zip(self.captions.skipped["file"], self.captions.skipped["cause"], strict=True))
             refuse_if_mostly_unusable(causes[: self.captions.unusable], self.captions.unusable + self.captions.usable)
         if not len(self.videos) and not len(self.captions.captions):
             first = "".join(f" ({row.file}: {row.cause})" for row in self.skipped.head(1).itertuples())

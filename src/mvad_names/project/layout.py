@@ -57,7 +57,11 @@ class Project:
     def source(self) -> Path:
         if not isinstance(source := self.document.get("source"), str) or not source:
             raise UserError("params.yaml: set `source` to a folder of movie folders.")
-        return self.resolve(source)
+        if (self.home / "data").is_relative_to(folder := self.resolve(source)):
+            raise UserError(
+                f"params.yaml: the source {folder} holds the project's own data. Give the movies a folder of their own."
+            )
+        return folder
 
     @property
     def on_demo(self) -> bool:

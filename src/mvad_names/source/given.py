@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mvad_names.boxes import FACE
-from mvad_names.captions.ids import clip_id
+from mvad_names.captions.ids import clip_id, fold
 from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.source.scan import SourceFile
@@ -27,6 +27,7 @@ def read_pins(files: list[SourceFile], clips: pd.DataFrame) -> tuple[pd.DataFram
     if not sheets or not len(stated := pd.concat(sheets, ignore_index=True).rename_axis("pin").reset_index()):
         return PINS.empty(), 0
     known = clips[["movie", "clip"]]
+    stated = stated.assign(movie=respelt(stated["movie"], known["movie"]), clip=respelt(stated["clip"], known["clip"]))
     anywhere = stated[stated["movie"] == ""].drop(columns="movie").merge(known)
     if len(twice := anywhere[anywhere.duplicated("pin")]):
         raise UserError(f"split.csv: several movies have a clip {twice['clip'].iloc[0]}. Add a `movie` column.")
@@ -39,10 +40,11 @@ def read_pins(files: list[SourceFile], clips: pd.DataFrame) -> tuple[pd.DataFram
     return pins.sort_values(["movie", "clip"]), absent
 
 
-def read_tracks(file: SourceFile) -> pd.DataFrame:
+def read_tracks(file: SourceFile, videos: pd.DataFrame) -> pd.DataFrame:
     """One `tracks.csv` as rows of `GIVEN_BOXES`. A row that holds only a video says that it shows no face."""
     rows = _read(file, [name for name in GIVEN_BOXES.columns if name != "movie"], [])
     rows["video"] = rows["video"].map({cell: clip_id(cell) for cell in rows["video"].unique()})
+    rows["video"] = respelt(rows["video"], videos.loc[videos["movie"] == file.movie, "video"])
     bare = (rows[["frame", *FACE]] == "").all(axis=1)
     faceless, rows = rows.loc[bare, ["video"]], rows[~bare]
     numbers = rows[["frame", *FACE]].apply(lambda cells: pd.to_numeric(cells, errors="coerce")).astype(float)
@@ -54,6 +56,13 @@ def read_tracks(file: SourceFile) -> pd.DataFrame:
     boxes = numbers.assign(video=rows["video"], trajectory=rows["trajectory"])
     _refuse(file, rows, boxes.duplicated(["video", "trajectory", "frame"]), "frame", "one box a frame in a trajectory")
     return pd.concat([boxes, faceless]).assign(movie=file.movie)
+
+
+def respelt(cells: "pd.Series[str]", ids: "pd.Series[str]") -> "pd.Series[str]":
+    """Each cell as the id that it names, though its case or Unicode form may differ."""
+    exact = set(ids)
+    folded = {fold(name): name for name in sorted(exact)}
+    return cells.map({cell: cell if cell in exact else folded.get(fold(cell), cell) for cell in cells.unique()})
 
 
 def _read(file: SourceFile, required: list[str], optional: list[str]) -> pd.DataFrame:

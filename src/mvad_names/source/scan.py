@@ -1,6 +1,7 @@
 """Listing the files of a source, and telling their kinds apart by name."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from mvad_names.errors import UserError
 from mvad_names.video.extensions import EXTENSIONS
 
 LITTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "system volume information", "lost+found"}
+HIDDEN = re.compile(r"\.[^\W\d]|~\$")  # a movie may be called ".45" or "...And Justice for All"
+MISPLACED = "a video belongs in its movie's folder in the source"
 PHOTOS = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
 
 
@@ -57,6 +60,11 @@ def scan(source: Path, given: Path | None = None) -> Listing:
             file = SourceFile(Path(path), "/".join(parts), movie, root is not source)
             if fault := fault or _file_under(listing, file, parts):
                 listing.skipped.append(Skip(movie and _printable(movie), _printable(file.name), fault))
+    if not listing.videos and any(skip.cause == MISPLACED for skip in listing.skipped):
+        raise UserError(
+            f"{source} holds videos itself, but a source holds one folder for each movie. "
+            "Put it, or a link to it, in another folder, and give that as the source."
+        )
     return listing
 
 
@@ -74,10 +82,12 @@ def _file_under(listing: Listing, file: SourceFile, parts: tuple[str, ...]) -> s
     if len(parts) > 2 and parts[1].lower() == "portraits":
         if len(parts) < 4 or suffix not in PHOTOS:
             return "a portrait is a JPEG, PNG, WebP or BMP file in portraits/<character>/"
+        if file.given:
+            return "portraits belong in the source: the project's own folder is kept in Git"
         listing.portraits.append(file)
     elif suffix in EXTENSIONS:
         if file.movie is None or file.given:
-            return "a video belongs in its movie's folder in the source"
+            return MISPLACED
         listing.videos.append(file)
     elif base == "tracks.csv" and file.movie:
         listing.tracks.append(file)
@@ -96,7 +106,7 @@ def _walk(folder: str, parts: tuple[str, ...], above: tuple[str, ...]) -> Iterat
         yield parts or (".",), folder, f"the folder cannot be read: {error.strerror}"
         return
     for entry in entries:
-        if entry.name.startswith((".", "~$")) or entry.name.lower() in LITTER:
+        if HIDDEN.match(entry.name) or entry.name.lower() in LITTER:
             continue
         here = (*parts, entry.name)
         if entry.is_symlink() and not os.path.exists(entry.path):
