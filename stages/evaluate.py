@@ -36,7 +36,7 @@ def main(stage: Stage) -> None:
     overall = table[(table["subset"] == "all") & (table["group"] == "all")]
     for split, rows in overall.groupby("split"):
         rows = rows.set_index("method")
-        default = rows.loc["default", ["mentions", "low", "high"]].to_dict()
+        default = {column: rows[column]["default"] for column in ("mentions", "low", "high")}
         stage.metrics(**{str(split): rows["accuracy"].to_dict() | default})
     plots = stage.project.root / "metrics" / "plots"
     write_plot(plots / "accuracy.csv", overall.assign(method=overall["split"] + " " + overall["method"]))

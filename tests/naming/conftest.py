@@ -7,6 +7,7 @@ import pytest
 from mvad_names.naming.evidence import gather
 from mvad_names.naming.movies import Movie, in_turn
 from mvad_names.naming.presence import presence
+from mvad_names.tables.captions import MENTIONS
 
 
 def looks(person: str) -> np.ndarray:
@@ -53,3 +54,17 @@ def make_movie(script, portraits=None, verb="walk"):
 @pytest.fixture(scope="session")
 def movie():
     return make_movie
+
+
+@pytest.fixture(scope="session")
+def train_quickly():
+    """Gives a project few steps of training, and a GloVe file of random vectors for its verbs."""
+
+    def prepare(project):
+        verbs = sorted({word for verb in MENTIONS.read(project.data)["verb"].dropna() for word in verb.split()})
+        vectors = pd.DataFrame(np.random.default_rng(0).normal(size=(len(verbs), 50)), verbs)
+        vectors.to_csv(project.root / "glove.txt", sep=" ", header=False)
+        project.set("train.verbs", "glove.txt")
+        project.set("train.max_steps", 5)
+
+    return prepare

@@ -21,7 +21,7 @@ def accuracy(tried: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 def accuracy_by_group(tried: pd.DataFrame) -> pd.DataFrame:
     """Rows of `ACCURACY`."""
     groups = [
-        "all",
+        np.full(len(tried), "all"),
         np.where(tried["mentions"] > 1, "2+ mentions", "1 mention"),
         np.array(["0 in view", "1 in view", "2+ in view"])[tried["people"].clip(upper=2).astype(int)],
     ]

@@ -163,10 +163,14 @@ def _pronouns(mentions: pd.DataFrame, known: pd.DataFrame, characters: pd.Index)
     pronouns = pd.Index(["he", "she"])
     counts = np.full((len(pronouns), len(characters)), 0.3)
     told = known.dropna(subset=["character", "pronoun"])
-    np.add.at(counts, (pronouns.get_indexer(told["pronoun"]), characters.get_indexer(told["character"])), 1)
+    np.add.at(
+        counts,
+        (pronouns.get_indexer(pd.Index(told["pronoun"])), characters.get_indexer(pd.Index(told["character"]))),
+        1,
+    )
     # The last row, of zeros, is where a mention without a pronoun lands.
     odds = np.vstack([np.log(2 * counts / counts.sum(axis=0)), np.zeros(len(characters))])
-    return odds[pronouns.get_indexer(mentions["pronoun"])].astype(np.float32)
+    return odds[pronouns.get_indexer(pd.Index(mentions["pronoun"]))].astype(np.float32)
 
 
 def _repeats(mentions: pd.DataFrame, beside: pd.DataFrame, characters: pd.Index) -> dict[str, Floats]:
@@ -175,7 +179,7 @@ def _repeats(mentions: pd.DataFrame, beside: pd.DataFrame, characters: pd.Index)
     pairs = other_mentions(mentions, named)
     counts = np.zeros((2, len(mentions), len(characters)), np.float32)
     where = (~pairs["same_caption"].to_numpy()).astype(int)
-    np.add.at(counts, (where, pairs["mention"].to_numpy(), characters.get_indexer(pairs["character"])), 1)
+    np.add.at(counts, (where, pairs["mention"].to_numpy(), characters.get_indexer(pd.Index(pairs["character"]))), 1)
     return {"twice_in_caption": counts[0], "twice_in_clip": counts[1]}
 
 

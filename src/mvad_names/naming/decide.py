@@ -40,7 +40,9 @@ def fit_weights(lessons: list[Questions]) -> Weights:
 
     Fitting the likelihood is also what calibrates the confidences.
     """
-    truths = [questions.people.characters.get_indexer(questions.mentions["character"]) for questions in lessons]
+    truths = [
+        questions.people.characters.get_indexer(pd.Index(questions.mentions["character"])) for questions in lessons
+    ]
 
     def cost(weights: Weights) -> tuple[float, Weights]:
         value, slope = np.sum(((weights - PRIOR) / SPREAD) ** 2) / 2, (weights - PRIOR) / SPREAD**2

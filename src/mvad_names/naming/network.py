@@ -49,7 +49,7 @@ class Network(nn.Module):
                 nn.init.xavier_uniform_(layer.weight, generator=generator)
                 nn.init.zeros_(layer.bias)
         for branch in (self.track_branch, self.verb_branch):
-            nn.init.ones_(branch[-2].bias)  # at 0, half of the 16 units start dead, and most of the rest follow
+            nn.init.ones_([*branch.parameters()][-1])  # the 16 biases; at 0, most of those units die
         self.to(device())
 
     def tracks(self, features: Tensor) -> Tensor:

@@ -29,7 +29,7 @@ def assign_tracks(mentions: pd.DataFrame, fits: pd.DataFrame, labels: pd.Series)
     mention, track = pairs["mention"].to_numpy(), pd.factorize(pairs["track"], sort=True)[0]
     distance, trajectory = pairs["distance"].to_numpy(), pairs["trajectory"].to_numpy(object)
     chosen = np.full(len(mentions), None, object)
-    for rows in pairs.groupby("clip").indices.values():
+    for rows in map(np.asarray, pairs.groupby("clip").indices.values()):
         # Every verb of a clip is paired with every track of it.
         grid = rows[np.lexsort((track[rows], mention[rows]))].reshape(len(set(mention[rows])), -1)
         best = grid[linear_sum_assignment(distance[grid])]
