@@ -12,12 +12,12 @@ frames:
 
 track:
   min_face: 0.07  # the smallest face sought, as a share of the picture's shorter side; never under 20 pixels
-  min_score: 0.95  # a trajectory is kept if MTCNN is this sure of it in several frames
+  min_score: 0.98  # a trajectory is kept if MTCNN is this sure of it in several frames
   min_frames: 16  # shorter trajectories are dropped
   detect_every: 12  # frames between two searches of the whole picture
   follow: onet  # onet: MTCNN's last network, and MIL where that loses the face; mil: MIL alone, as in the paper
   follow_every: 3  # frames between two looks at a known face; the boxes between are interpolated
-  max_pixel_change: 25  # MIL stops when the face's pixels change by more, on average, out of 255
+  max_pixel_change: 35  # MIL stops when the face's pixels change by more, on average, out of 255
   max_hidden: 6.0  # seconds for which MIL may carry a face that MTCNN cannot see
   crops: 4  # how many of a trajectory's best crops are stored
 
