@@ -1,4 +1,4 @@
-"""Scenes made of photographs from the ORL database (AT&T Laboratories Cambridge), so that every face's place is known."""
+"""Scenes of photographs from the ORL database (AT&T Laboratories Cambridge), in which every face's place is known."""
 
 import cv2
 import numpy as np

@@ -15,7 +15,7 @@ from mvad_names.faces.pyramid import Pyramid
 
 SMALLEST_FACE = 20  # pixels; below this, O-Net sees too little to tell a face
 PROPOSED, SIFTED, DETECTED = 0.7, 0.7, 0.8  # the probability that each network must give
-TIGHTER = 0.92  # O-Net is surer of a profile when its square holds less background
+TIGHT, TIGHTER = 0.92, 0.8  # O-Net's square over the face box: with less background it is surer of a narrow face
 WELL_LIT, MAX_GAIN = 100, 2.5  # darker patches are brightened towards this mean
 
 
@@ -62,12 +62,12 @@ class Detector:
         faces.sort(key=lambda face: -face.score)
         return [face for rank, face in enumerate(faces) if not any(same_face(face.box, f.box) for f in faces[:rank])]
 
-    def examine(self, picture: Picture, guesses: Boxes) -> list[Sighting]:
+    def examine(self, picture: Picture, guesses: Boxes, framing: float = TIGHT) -> list[Sighting]:
         """O-Net's word on each of the boxes (n, 4): how likely a face is there, and where exactly."""
         if not len(guesses):
             return []
         # O-Net copes better with a squeezed face than with a black band beside it.
-        squares = boxes.clip(square(guesses, self.pixel_aspect, TIGHTER), self.width, self.height)
+        squares = boxes.clip(square(guesses, self.pixel_aspect, framing), self.width, self.height)
         scores, values = judge(ONET, _lit([picture.crop(box, (ONET.side, ONET.side)) for box in squares]))
         landmarks = (
             squares[:, None, :2] + values[:, 4:].reshape(-1, 2, 5).swapaxes(1, 2) * boxes.sizes(squares)[:, None]

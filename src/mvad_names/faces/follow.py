@@ -8,7 +8,7 @@ import numpy as np
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.faces.crops import Crop, cut_crop, promise
-from mvad_names.faces.detect import Detector, Sighting, same_face
+from mvad_names.faces.detect import TIGHTER, TIGHT, Detector, Sighting
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import Image, appearance, best_likeness, likeness, pixel_change
 from mvad_names.faces.trajectory import Look, Trajectory
@@ -16,7 +16,8 @@ from mvad_names.params.tracks import TrackParams
 from mvad_names.video.reader import Frame
 
 KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one
-HOPEFUL, SETTLED_IOU = 0.3, 0.6  # O-Net is asked again, on its own box, if it has doubts or has moved the guess far
+HOPEFUL, CONVINCED = 0.3, 0.98  # between these, it is asked again with less background
+SETTLED_IOU = 0.6  # its box is exact only if it lies this near the guess; if not, it is asked again there
 STILL = 0.25  # a change of pixels, over their spread, that a shift of a few percent causes
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
 RECOGNISABLE = 0.75  # MIL's boxes stand without MTCNN's word while they correlate so well with the last sight
@@ -24,7 +25,7 @@ JUMP_CHANGE, JUMP_RATIO = 8.0, 3.0  # a cut within the box: grey levels, and tim
 COVERED = 0.2  # the share of a doubtful face's box that another face may overlap
 MIN_VISIBLE = 0.4  # the share of a box that must lie in the frame
 CROP_EVERY = 16  # frames; the best look of each such stretch is cut
-GRACE = 0.5  # seconds for which any face may hide; then as long as twice the time it was seen
+GRACE, SURE_GRACE = 0.25, 1.5  # seconds for which a new face may hide, and one that MTCNN has been convinced of
 
 
 class Face:
@@ -34,6 +35,7 @@ class Face:
         self.looks: list[Look] = []
         self.trusted = 0  # how many of the looks stand if the face is never seen again
         self.ended = self.jumped = False
+        self.grace = GRACE
         self.mil: MilTracker | None = None
         self.velocity = np.zeros(4)  # pixels a frame
         self.change = 0.0  # of the pixels, at the last look
@@ -71,6 +73,8 @@ class Face:
         self._add(Look(frame.index, sighting.box, sighting.score, method), patch)
         self.trusted, self.seen_at, self.seen_patch = len(self.looks), frame.time, patch
         self._score = sighting.score
+        if sighting.score > CONVINCED:
+            self.grace = SURE_GRACE
         self.usual_patch += 0.1 * (patch - self.usual_patch)
         if self._best and abs(frame.index - self.looks[0].frame) >= CROP_EVERY * (len(self._crops) + 1):
             self._cut_best()
@@ -83,7 +87,7 @@ class Face:
 
     def hold_if_still(self, frame: Frame) -> bool:
         """Keep the box without asking O-Net if its pixels have hardly changed, but not twice in a row."""
-        just_seen = self.looks[-1].score > REGAINED
+        just_seen = self.looks[-1].score > CONVINCED
         if not just_seen or pixel_change(self.patch, appearance(frame.grey, self.box)) > STILL * self.patch.std():
             return False
         self.hold(frame)
@@ -151,13 +155,14 @@ class Follower:
 
     def _examine(self, frame: Frame, guesses: dict[Face, Boxes]) -> dict[Face, Sighting]:
         """The faces that O-Net sees near their guesses."""
-        found = dict(zip(guesses, self._detector.examine(frame, np.array([*guesses.values()])), strict=True))
-        again = [
-            face
-            for face, (box, score, _) in found.items()
-            if score > HOPEFUL and (score < face.needed_score or boxes.iou(box, guesses[face]) < SETTLED_IOU)
-        ]
-        found.update(zip(again, self._detector.examine(frame, np.array([found[f].box for f in again])), strict=True))
+        found = self._ask(frame, guesses, TIGHT)
+        hopeful = [face for face in found if found[face].score > HOPEFUL]
+        moved = {face: found[face].box for face in hopeful if boxes.iou(found[face].box, guesses[face]) < SETTLED_IOU}
+        found |= self._ask(frame, moved, TIGHT)
+        doubted = {face: found[face].box for face in hopeful if found[face].score < CONVINCED}
+        for face, second in self._ask(frame, doubted, TIGHTER).items():
+            # Only the score is taken: boxes from this framing would shrink from look to look.
+            found[face] = found[face]._replace(score=max(found[face].score, second.score))
         return {
             face: sighting
             for face, sighting in found.items()
@@ -166,12 +171,16 @@ class Follower:
             and self._in_frame(sighting.box)
         }
 
+    def _ask(self, frame: Frame, guesses: dict[Face, Boxes], framing: float) -> dict[Face, Sighting]:
+        sightings = self._detector.examine(frame, np.array([*guesses.values()]), framing)
+        return dict(zip(guesses, sightings, strict=True))
+
     def _carry(self, face: Face, box: Boxes, frames: Sequence[Frame]) -> None:
         now, alone = frames[-1], self._params.follow == "mil"
         patch = appearance(now.grey, box)
         if self._stop_at_jump(face, patch, frames):
             return
-        patience = min(self._params.max_hidden, GRACE + 2 * abs(face.seen_at - face.found_at))
+        patience = min(self._params.max_hidden, face.grace + 2 * abs(face.seen_at - face.found_at))
         just_before = appearance(frames[-2].grey, box + (face.box - box) / (len(frames) - 1))
         face.ended = (
             pixel_change(just_before, patch) > self._params.max_pixel_change
