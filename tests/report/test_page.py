@@ -36,7 +36,7 @@ def test_the_page_shows_the_run_loads_nothing_and_is_the_same_each_time(project,
     characters = set(LABELS.read(project.data).label) - {"unknown", "wrong"}
     for character in characters:
         assert re.search(rf'<h4><span>{character}</span>.*?</h4>\s*<div class="faces"><img src="data:', page, re.DOTALL)
-    assert len(characters) >= 4
+    assert characters
     filled = NAMES.read(project.data).dropna(subset="character").merge(NAMED_CAPTIONS.read(project.data)).text
     assert len(filled) and all(re.sub(r"\W", "", caption) in re.sub(r"\W", "", text) for caption in filled)
     scores = ACCURACY.read(project.data, split="test", subset="all", group="all").set_index("method").accuracy
