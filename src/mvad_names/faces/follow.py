@@ -7,121 +7,20 @@ import numpy as np
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.crops import Crop, cut_crop, promise
-from mvad_names.faces.detect import TIGHTER, TIGHT, Detector, Sighting
+from mvad_names.faces.detect import TIGHT, TIGHTER, Detector, Sighting
+from mvad_names.faces.face import CONVINCED, Face
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import Image, appearance, best_likeness, likeness, pixel_change
-from mvad_names.faces.trajectory import Look, Trajectory
 from mvad_names.params.tracks import TrackParams
 from mvad_names.video.reader import Frame
 
-KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one
-HOPEFUL, CONVINCED = 0.3, 0.98  # between these, it is asked again with less background
+HOPEFUL = 0.3  # above this probability, O-Net is asked again unless it is convinced
 SETTLED_IOU = 0.6  # its box is exact only if it lies this near the guess; if not, it is asked again there
-STILL = 0.25  # a change of pixels, over their spread, that a shift of a few percent causes
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
 RECOGNISABLE = 0.75  # MIL's boxes stand without MTCNN's word while they correlate so well with the last sight
 JUMP_CHANGE, JUMP_RATIO = 8.0, 3.0  # a cut within the box: grey levels, and times the change in other frames
 COVERED = 0.2  # the share of a doubtful face's box that another face may overlap
 MIN_VISIBLE = 0.4  # the share of a box that must lie in the frame
-CROP_EVERY = 16  # frames; the best look of each such stretch is cut
-GRACE, SURE_GRACE = 0.25, 1.5  # seconds for which a new face may hide, and one that MTCNN has been convinced of
-
-
-class Face:
-    """A trajectory in the making."""
-
-    def __init__(self, frame: Frame, sighting: Sighting, pixel_aspect: float) -> None:
-        self.looks: list[Look] = []
-        self.trusted = 0  # how many of the looks stand if the face is never seen again
-        self.ended = self.jumped = False
-        self.grace = GRACE
-        self.mil: MilTracker | None = None
-        self.velocity = np.zeros(4)  # pixels a frame
-        self.change = 0.0  # of the pixels, at the last look
-        self.patch = self.seen_patch = appearance(frame.grey, sighting.box)
-        self.usual_patch = self.patch.astype(np.float32)
-        self.found_at = self.seen_at = frame.time
-        self._pixel_aspect = pixel_aspect
-        self._crops: list[Crop] = []
-        self._best: tuple[float, Frame, Sighting] | None = None
-        self.see(frame, sighting, self.patch, "mtcnn")
-
-    @property
-    def box(self) -> Boxes:
-        return self.looks[-1].box
-
-    @property
-    def hidden(self) -> bool:
-        return self.looks[-1].method == "mil"
-
-    @property
-    def needed_score(self) -> float:
-        return REGAINED if self.hidden else KEPT
-
-    @property
-    def clear(self) -> bool:
-        """MTCNN was sure of the face when it last looked."""
-        return not self.hidden and self._score > REGAINED
-
-    @property
-    def standing(self) -> tuple[bool, bool, float]:
-        """Of two faces on one spot, the one with the higher is in front."""
-        return not self.hidden, self.clear, likeness(self.patch, self.usual_patch)
-
-    def see(self, frame: Frame, sighting: Sighting, patch: Image, method: str) -> None:
-        self._add(Look(frame.index, sighting.box, sighting.score, method), patch)
-        self.trusted, self.seen_at, self.seen_patch = len(self.looks), frame.time, patch
-        self._score = sighting.score
-        if sighting.score > CONVINCED:
-            self.grace = SURE_GRACE
-        self.usual_patch += 0.1 * (patch - self.usual_patch)
-        if self._best and abs(frame.index - self.looks[0].frame) >= CROP_EVERY * (len(self._crops) + 1):
-            self._cut_best()
-        if not self._best or promise(sighting) > self._best[0]:
-            self._best = promise(sighting), frame, sighting
-
-    def carry(self, frame: Frame, box: Boxes, patch: Image, trusted: bool) -> None:
-        self._add(Look(frame.index, box, np.nan, "mil"), patch)
-        self.trusted += trusted and self.trusted == len(self.looks) - 1
-
-    def hold_if_still(self, frame: Frame) -> bool:
-        """Keep the box without asking O-Net if its pixels have hardly changed, but not twice in a row."""
-        just_seen = self.looks[-1].score > CONVINCED
-        if not just_seen or pixel_change(self.patch, appearance(frame.grey, self.box)) > STILL * self.patch.std():
-            return False
-        self.hold(frame)
-        return True
-
-    def hold(self, frame: Frame) -> None:
-        self.looks.append(Look(frame.index, self.box, np.nan, "interpolated"))
-        self.trusted += 1
-
-    def retract(self) -> None:
-        """End the face, whose last look fell on someone else."""
-        frame = self.looks[-1].frame
-        self.ended, self.trusted = True, max(min(self.trusted, len(self.looks) - 1), 1)
-        if self._best and self._best[1].index == frame and self._crops:
-            self._best = None
-
-    def finish(self) -> Trajectory:
-        self._cut_best()
-        return Trajectory(sorted(self.looks[: self.trusted], key=lambda look: look.frame), self._crops)
-
-    def _add(self, look: Look, patch: Image) -> None:
-        if self.looks and self.looks[-1].frame == look.frame:
-            self.looks.pop()
-        if self.looks:
-            shift = boxes.centres(look.box) - boxes.centres(self.box)
-            self.velocity = (self.velocity + np.tile(shift, 2) / (look.frame - self.looks[-1].frame)) / 2
-        self.looks.append(look)
-        self.change, self.patch = pixel_change(self.patch, patch), patch
-
-    def _cut_best(self) -> None:
-        if self._best:
-            _, frame, sighting = self._best
-            self._crops.append(cut_crop(frame, frame.index, sighting, self._pixel_aspect))
-            self._best = None
 
 
 class Follower:
@@ -149,7 +48,6 @@ class Follower:
                 patch = appearance(now.grey, seen[face].box)
                 if not self._stop_at_jump(face, patch, frames):
                     face.see(now, seen[face], patch, "onet")
-                    face.mil = None
             else:
                 self._carry(face, lost.get(face, guesses[face]), frames)
 

@@ -7,7 +7,8 @@ import numpy as np
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.faces.detect import SMALLEST_FACE, Detector, Sighting, same_face
-from mvad_names.faces.follow import Face, Follower
+from mvad_names.faces.face import Face
+from mvad_names.faces.follow import Follower
 from mvad_names.faces.patches import appearance
 from mvad_names.faces.trajectory import Trajectory
 from mvad_names.params.tracks import TrackParams
@@ -103,7 +104,6 @@ class Tracker:
             if face := next((face for face in faces if same_face(sighting.box, face.box)), None):
                 if face.hidden and boxes.iou(sighting.box, face.box) > 0.3:
                     face.see(frame, sighting, appearance(frame.grey, sighting.box), "mtcnn")
-                    face.mil = None
                     continue
                 face.retract()
             new.append(sighting)
