@@ -84,6 +84,8 @@ def described(root: Path, tracks: pd.DataFrame) -> pd.DataFrame:
     have = ACTIONS.read(root, columns=["track"]).merge(
         TRACKS.read(root, columns=["track", "trajectory", "first_frame"])
     )
+    if not len(have) or not len(tracks):
+        return tracks[:0]
     nearest = pd.merge_asof(
         tracks.drop(columns="track").sort_values("first_frame"),
         have.assign(described=have["first_frame"]).sort_values("first_frame"),
