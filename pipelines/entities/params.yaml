@@ -16,10 +16,10 @@ describe:
   min_score: 0.3  # an object that the grounder is less sure of gets no box in a described clip
 
 demo:
-  concepts: {units: 64, top: 4, steps: 300, batch_size: 32, learning_rate: 0.003}
+  concepts: {units: 64, top: 6, steps: 300, batch_size: 32, learning_rate: 0.003}
   umpm: {width: 64, heads: 4, cross_layers: 2, segments: 8, words: 24}
-  pretrain: {steps: 600, batch_size: 32, learning_rate: 0.002}
-  finetune: {steps: 600, batch_size: 32, learning_rate: 0.002}
+  pretrain: {steps: 1000, batch_size: 32, learning_rate: 0.002}
+  finetune: {steps: 300, batch_size: 32, learning_rate: 0.001}
   grounder:
     checkpoint: null
     small: {width: 64, layers: 1, queries: 12}

@@ -26,7 +26,7 @@ def test_the_pipeline_scores_submits_and_describes(project):
     few = {"training": splits["training"][:2], "validation": splits["validation"][:1]}
     (project.root / "splits.json").write_text(json.dumps(few))
     changes = {"dataset.annotations": ["data/demo/entities/annotations.json"], "dataset.splits": "splits.json"}
-    changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 100}
+    changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 150}
     changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "describe.min_score": 0}
     for key, value in changes.items():
         set_param(project.root / "pipelines/entities/params.yaml", key, value)
@@ -51,6 +51,6 @@ def test_the_pipeline_scores_submits_and_describes(project):
     assert people.loc[["Summer_Fair_011"], "trajectory"].str.startswith("Summer_Fair/Summer_Fair_011/").any()
     project.run("mvad-names", "preview", "Summer_Fair_011")
 
-    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 101)
+    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 151)
     stale = json.loads(project.run("dvc", "status", "--json").stdout)
     assert set(stale) == {"ingest", *(f"{PIPELINE}:{stage}" for stage in ("ingest", "finetune", "narrate"))}

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from mvad_names.entities.captioner.corpus import Corpus
-from mvad_names.entities.captioner.features import Standardiser, stack
+from mvad_names.entities.captioner.features import Whitener, stack
 from mvad_names.entities.captioner.vocabulary import commonest
 from mvad_names.entities.training import fit
 from mvad_names.entities.words import nouns_and_verbs
@@ -22,13 +22,13 @@ BATCH = 256
 class ConceptPredictor(nn.Module):
     def __init__(self, feature_width: int, units: int, concepts: int) -> None:
         super().__init__()
-        self.standardiser = Standardiser(feature_width)
-        self.lstm = nn.LSTM(feature_width, units, batch_first=True)
+        self.whitener = Whitener(feature_width, 2 * units)
+        self.lstm = nn.LSTM(2 * units, units, batch_first=True)
         self.head = nn.Linear(units, concepts)
 
     def forward(self, segments: Tensor) -> Tensor:
         """The logit of each concept at each segment, (batch, segments, concepts)."""
-        return self.head(self.lstm(self.standardiser(segments))[0])
+        return self.head(self.lstm(self.whitener(segments))[0])
 
 
 def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint: Path) -> dict[str, list[str]]:
@@ -42,7 +42,7 @@ def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint:
     windows = [event.window for event in taught]
     torch.manual_seed(seed)
     model = ConceptPredictor(features[windows[0]].shape[1], sizes.units, len(concepts))
-    model.standardiser.calibrate(features, windows)
+    model.whitener.calibrate(features, windows)
 
     def loss(batch: list[int]) -> Tensor:
         values, padding = stack(features, [windows[example] for example in batch], device())

@@ -13,8 +13,9 @@ from mvad_names.entities.inputs.windows import evenly
 Features = Mapping[str, NDArray[np.float32]]
 """By window, (segments, width)."""
 
-SAMPLE = 5000  # windows that the mean and deviation are taken from
-DROPOUT = 0.3
+SAMPLE = 5000  # windows that the directions are taken from
+FLOOR = 1  # added to the variance along each direction; a single feature has 1
+DROPOUT = 0.1
 
 
 def stack(features: Features, windows: Sequence[str], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -25,24 +26,28 @@ def stack(features: Features, windows: Sequence[str], device: torch.device) -> t
     return values.to(device), padding.to(device)
 
 
-class Standardiser(nn.Module):
-    """Puts appearance and motion, or any two of the user's encoders, on one scale."""
+class Whitener(nn.Module):
+    """The features' main directions, all on one scale. Left as they are, the scenery would drown a small object."""
 
     mean: Tensor
-    deviation: Tensor
+    axes: Tensor
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, feature_width: int, directions: int) -> None:
         super().__init__()
-        self.register_buffer("mean", torch.zeros(width))
-        self.register_buffer("deviation", torch.ones(width))
+        self.register_buffer("mean", torch.zeros(feature_width))
+        self.register_buffer("axes", torch.eye(feature_width, directions))
         self.dropout = nn.Dropout(DROPOUT)
 
     def calibrate(self, features: Features, windows: Sequence[str]) -> None:
-        sample = [features[windows[place]] for place in evenly(len(windows), SAMPLE)]
-        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), 4)] for row in sample])).float()
-        deviation = rows.std(0, correction=0)
-        # The floor keeps a number that hardly varied in training from exploding later.
-        self.mean, self.deviation = rows.mean(0), deviation.clamp(min=0.1 * float(deviation.median()) + 1e-6)
+        distinct = sorted(set(windows))
+        sample = [features[distinct[place]] for place in evenly(len(distinct), SAMPLE)]
+        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), 4)] for row in sample]))
+        self.mean, deviation = rows.mean(0), rows.std(0, correction=0)
+        # Both floors keep what hardly varied in training from exploding later.
+        deviation = deviation.clamp(min=0.1 * float(deviation.median()) + 1e-6)
+        count = min(self.axes.shape[1], *rows.shape)
+        _, strengths, axes = torch.svd_lowrank((rows - self.mean) / deviation, count, niter=4)
+        self.axes.zero_()[:, :count] = axes / (strengths**2 / len(rows) + FLOOR).sqrt() / deviation[:, None]
 
     def forward(self, values: Tensor) -> Tensor:
-        return self.dropout((values - self.mean) / self.deviation)
+        return self.dropout((values - self.mean) @ self.axes)

@@ -30,7 +30,7 @@ def pretrain(corpus: Corpus, sizes: UmpmSizes, schedule: Schedule, seed: int, ch
     vocabulary = Vocabulary.of([*(event.tokens for event in events), *concepts])
     torch.manual_seed(seed)
     model = UMPM(sizes, vocabulary, corpus.features[windows[0]].shape[1], len(concepts[0]))
-    model.standardiser.calibrate(corpus.features, windows)
+    model.whitener.calibrate(corpus.features, windows)
     _teach(model, corpus, events, schedule, seed, checkpoint, causal=False)
     return model
 

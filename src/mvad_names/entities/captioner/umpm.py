@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import torch
 from torch import Tensor, nn
 
-from mvad_names.entities.captioner.features import Standardiser
+from mvad_names.entities.captioner.features import Whitener
 from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, UNK, Vocabulary
 from mvad_names.entities.stored import load_tensors, save_tensors
 from mvad_names.params.entities import UmpmSizes
@@ -40,8 +40,8 @@ class UMPM(nn.Module):
     def __init__(self, sizes: UmpmSizes, vocabulary: Vocabulary, feature_width: int, concepts: int) -> None:
         super().__init__()
         self.sizes, self.vocabulary = sizes, vocabulary
-        self.standardiser = Standardiser(feature_width)
-        self.projection = nn.Linear(feature_width, sizes.width)
+        self.whitener = Whitener(feature_width, 2 * sizes.width)
+        self.projection = nn.Linear(2 * sizes.width, sizes.width)
         self.embedding = nn.Embedding(len(vocabulary), sizes.width)
         nn.init.normal_(self.embedding.weight, std=INITIAL_DEVIATION)
         self.video, self.concepts = _Stream(sizes, sizes.segments), _Stream(sizes, concepts)
@@ -55,7 +55,7 @@ class UMPM(nn.Module):
         With `causal`, a word sees no later word. Segments and concepts then see no word at all: they would hand
         later words back to earlier ones in the next layer.
         """
-        video = self.video(self.projection(self.standardiser(context.segments)), context.padding)
+        video = self.video(self.projection(self.whitener(context.segments)), context.padding)
         concepts = self.concepts(self.embedding(context.concepts))
         prefix = video.shape[1] + concepts.shape[1]
         places = torch.arange(prefix + words.shape[1], device=words.device)
@@ -90,7 +90,7 @@ class UMPM(nn.Module):
     @classmethod
     def load(cls, path: Path) -> Self:
         state, description = load_tensors(path)
-        widths = len(state["standardiser.mean"]), len(state["concepts.positions"])
+        widths = len(state["whitener.mean"]), len(state["concepts.positions"])
         model = cls(UmpmSizes(**description["sizes"]), Vocabulary(description["words"]), *widths)
         model.load_state_dict(state)
         return model.eval()
