@@ -64,7 +64,7 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
         core = np.bincount(cluster[rows]).max()
         question = Question(name, faces[rows], label, _reason(label, core == len(rows) > 1), confidence, tuple(others))
         # A large cluster teaches what a person looks like, so odd faces gain by waiting; strangers gain most.
-        ranked.append(((not own and number >= unknown, -core * (2 - (confidence or 0)), -len(rows)), question))
+        ranked.append(((not own and number >= unknown, -core * (2 - mean[number]), -len(rows)), question))
     return [question for _, question in sorted(ranked, key=lambda pair: pair[0])]
 
 
