@@ -53,7 +53,7 @@ def test_the_official_files_become_inputs_that_ingest_reads(planner, packed, foo
     assert (plan.counts, +plan.left_out) == ({"tracks": 8, "captions": 5, "pinned clips": 4}, {})
 
     listing = scan(footage, tmp_path / "given")
-    boxes = pd.concat(map(read_given, listing.tracks))
+    boxes = pd.concat(read_given(file, plan.videos) for file in listing.tracks)
     assert boxes.groupby(["video", "trajectory"]).frame.min().tolist() == [0, 16, 0, 32, 8, 24, 40, 56]
     assert boxes[["frame", "x_min", "y_min", "x_max", "y_max"]].to_numpy()[0].tolist() == [8, 34, 30, 54, 50]
     captions = read_captions(listing.texts, plan.videos, IngestParams(pad=0, offset=0))
