@@ -16,6 +16,7 @@ from mvad_names.release.figure import draw_figure2
 from mvad_names.release.manifest import Manifest, Provenance, checksums
 from mvad_names.release.official import write_official
 from mvad_names.release.reader import Tables
+from mvad_names.release.sheets import sheet
 from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
 
 Movie = tuple[str, Mapping[str, pd.DataFrame]]
@@ -28,7 +29,7 @@ def pack(root: Path, movies: Iterable[Movie], about: Provenance) -> dict[str, in
     names, rows = _write_tables(root, movies)
     tables = Tables(root)
     write_official(root, names, root / "official")
-    tables.splits.sort_values(["movie", "clip"]).to_csv(root / "split.csv", index=False, lineterminator="\n")
+    (root / "split.csv").write_bytes(sheet(tables.splits.sort_values(["movie", "clip"])).encode())
     splits = _write_examples(root, names)
     table1 = _write_statistics(root / "statistics", tables, names)
     filled = [name for name, count in rows.items() if count]

@@ -58,10 +58,6 @@ def read_split_lists(
     return pd.DataFrame([(*key, split) for key, split in sorted(placed.items())], columns=["movie", "clip", "split"])
 
 
-def sheet(rows: pd.DataFrame, delimiter: str = ",") -> str:
-    return rows.to_csv(sep=delimiter, index=False, lineterminator="\n", float_format="%.10g")
-
-
 def _clips_named(line: str, owners: Mapping[str, set[str]]) -> list[tuple[str, str]]:
     *folders, last = re.split(r"[/\\\t]", line)
     clip = clip_id(last)
