@@ -7,6 +7,7 @@ from torch.utils.data import DataLoader
 
 from mvad_names.errors import UserError
 from mvad_names.release.dataset import TrackDataset
+from mvad_names.tables.naming import LABELS
 from mvad_names.video.writer import write_video
 
 
@@ -19,6 +20,12 @@ def test_a_sample_is_the_tracks_16_frames_with_its_character_and_caption(packed,
     brightness = sample["frames"][:, :, 4:-4, 4:-4].float().mean(dim=(1, 2, 3))
     assert np.mean(brightness.numpy() - (60 + 2 * np.arange(32, 48))) == pytest.approx(0, abs=1.5)
     assert np.diff(brightness.numpy()).mean() == pytest.approx(2, abs=0.2)
+
+
+def test_a_name_that_only_val_or_test_captions_gave_a_face_is_not_in_the_train_split(repack, footage):
+    release = repack((LABELS, lambda rows: rows.assign(train_label=rows.label.where(rows.movie == "HEIST", "unknown"))))
+    assert set(TrackDataset(release, footage, "train").index.movie) == {"HEIST"}
+    assert set(TrackDataset(release, footage).index.movie) == {"HEIST", "Café <1>"}
 
 
 def test_a_body_crop_has_the_face_in_the_middle_of_its_top_third(packed, footage):

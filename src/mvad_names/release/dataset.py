@@ -14,12 +14,12 @@ from mvad_names.boxes import BODY, FACE
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.release.footage import locate_videos
 from mvad_names.release.reader import Release, Tables, box_rows, named_tracks
+from mvad_names.review.match import SAME_FRAME_SECONDS
 from mvad_names.tables.release import SPLIT_NAMES
 from mvad_names.tables.tracks import TRACK_FRAMES
 from mvad_names.video.reader import Video
 
 SIDES = {"face": FACE, "body": BODY}
-SAME_FRAME_SECONDS = 0.021  # half a frame at 24 fps
 
 
 class Sample(TypedDict):
@@ -36,6 +36,7 @@ class Sample(TypedDict):
 class TrackDataset(Dataset[Sample]):
     """One sample for each track of a character and clip that shows it; `index` lists them.
 
+    The train split is labelled by `train_label`, so that it tells nothing of the val and test captions.
     With no `split`, tracks that are in no clip are there too. `source` is a folder of movie folders.
     """
 
@@ -93,7 +94,8 @@ class TrackDataset(Dataset[Sample]):
 def _index(tables: Tables, split: str | None, sides: list[str]) -> tuple[pd.DataFrame, NDArray[np.float32]]:
     """One movie's samples, and their boxes: (samples, 16, 4)."""
     captions = tables.captions.groupby("clip").tagged.agg(" ".join)
-    rows = named_tracks(tables.tracks, tables.trajectories).merge(tables.videos[["video", "width", "height"]])
+    rows = named_tracks(tables.tracks, tables.trajectories, "train_label" if split == "train" else "label")
+    rows = rows.merge(tables.videos[["video", "width", "height"]])
     rows = rows.merge(tables.appearances[["track", "clip"]], how="left").merge(tables.splits, how="left")
     rows = rows[rows.split == split] if split else rows
     places = box_rows(rows, tables.boxes)

@@ -68,10 +68,10 @@ class Release(Tables):
         return f"<Release {self.manifest.name} {self.manifest.version}: {len(self.movies)} movies in {self.root}>"
 
 
-def named_tracks(tracks: pd.DataFrame, trajectories: pd.DataFrame) -> pd.DataFrame:
-    """The tracks that show a character, with that `character`."""
-    named = trajectories.loc[~trajectories.label.isin([UNKNOWN, WRONG]), ["trajectory", "label"]]
-    return tracks.merge(named.rename(columns={"label": "character"}), on="trajectory")
+def named_tracks(tracks: pd.DataFrame, trajectories: pd.DataFrame, label: str = "label") -> pd.DataFrame:
+    """The tracks that show a character, by the trajectories' column `label`, with that `character`."""
+    named = trajectories.loc[~trajectories[label].isin([UNKNOWN, WRONG]), ["trajectory", label]]
+    return tracks.merge(named.rename(columns={label: "character"}), on="trajectory")
 
 
 def box_rows(tracks: pd.DataFrame, boxes: pd.DataFrame) -> NDArray[np.intp]:
