@@ -88,6 +88,13 @@ def test_only_sure_names_replace_someone(data):
     assert marks(data, "film")[1] == ["Zoë waves.", "Zoë sees SOMEONE."]
 
 
+def test_a_someone_that_review_named_shows_the_name_and_an_unsure_guess_never_does(data, put):
+    mentions = {"clip": ["first", "second", "second"], "start": [0, 0, 13], "end": [12, 7, 20]}
+    put(MENTIONS, **mentions, caption=0, character=[None, "Ama", "Kofi"])
+    put(NAMES, clip=["first"], caption=0, start=0, character="Ama", confidence=0.3, written=False)
+    assert marks(data, "film")[1] == ["SOMEONE<Zoë> waves.", "Ama sees Kofi."]
+
+
 def test_a_trajectory_that_review_split_changes_its_name_and_hides_what_is_no_face(data, put):
     put(PARTS, trajectory="t", first_frame=[0, 2, 4], last_frame=[1, 3, 19], label=["Zoë", "Kofi", "wrong"])
     assert marks(data, "first")[0].label.tolist() == ["Zoë", "Zoë", "Kofi", "Kofi"]

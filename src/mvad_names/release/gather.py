@@ -12,11 +12,11 @@ from mvad_names.release.reader import named_tracks
 from mvad_names.release.statistics import count_characters
 from mvad_names.tables.captions import CHARACTERS, CLIPS, MENTIONS, SOMEONE_CAPTIONS, SPLIT
 from mvad_names.tables.naming import CLIP_TRACKS, LABELS, LINKS, NAMES, PARTS, UNKNOWN, WRONG
+from mvad_names.tables.release import MENTION
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.table import Table
 from mvad_names.tables.tracks import BOXES, FRAMES, TRACKS, TRAJECTORIES
 
-MENTION = ["clip", "caption", "start"]
 WHOLE = (VIDEOS, CLIPS, SOMEONE_CAPTIONS, CHARACTERS, MENTIONS, SPLIT, LABELS, PARTS, CLIP_TRACKS, LINKS, NAMES)
 
 

@@ -9,13 +9,12 @@ from mvad_names.boxes import BODY, FACE, areas
 from mvad_names.release.reader import Tables
 from mvad_names.release.statistics import COUNTS, count_characters
 from mvad_names.tables.naming import UNKNOWN, WRONG
-from mvad_names.tables.release import SPLIT_NAMES, TABLES
+from mvad_names.tables.release import MENTION, SPLIT_NAMES, TABLES
 from mvad_names.tables.tracks import TRACK_FRAMES
 
 Breach = tuple[str, pd.DataFrame, str]
 """A table, its rows that break a rule, and what is wrong with each: a template over the rows' columns."""
 
-MENTION = ["clip", "caption", "start"]
 ORIGINS = ("auto", "review")
 NULLABLE = {
     "videos": {"duration", "fps"},

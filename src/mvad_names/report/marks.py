@@ -12,10 +12,11 @@ import pandas as pd
 from mvad_names.boxes import BODY, FACE
 from mvad_names.report.overlay import GREY, WHITE, Colour, Words
 from mvad_names.report.passages import Passage
-from mvad_names.report.wording import MENTION_KEY, cut_at_names, with_guesses
+from mvad_names.report.wording import cut_at_names, with_guesses
 from mvad_names.tables.captions import CAPTIONS, MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 from mvad_names.tables.naming import LABELS, NAMES, PARTS, UNKNOWN, WRONG
+from mvad_names.tables.release import MENTION
 from mvad_names.tables.table import Table
 from mvad_names.tables.tracks import BOXES
 
@@ -44,7 +45,7 @@ def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool
     if len(described := read(DESCRIPTIONS)):
         captions = pd.concat([captions, described[["clip"]].assign(caption=0, text=described["someone"])])
         people = read(PEOPLE)
-        bare = people[MENTION_KEY].assign(end=people["start"] + len("SOMEONE"), character=None)
+        bare = people[MENTION].assign(end=people["start"] + len("SOMEONE"), character=None)
         mentions = pd.concat([mentions, with_guesses(bare, people)])
     faces = BOXES.read(root, passage.movie, video=passage.video)
     faces = _labelled(faces[faces["frame"].between(first, last)], read(LABELS), read(PARTS), mentions)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-MENTION_KEY = ["clip", "caption", "start"]
+from mvad_names.tables.release import MENTION
 
 
 class Piece(NamedTuple):
@@ -18,8 +18,8 @@ class Piece(NamedTuple):
 
 def with_guesses(mentions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
     """One movie's `mentions`, with each bare SOMEONE's `character`, `confidence`, `trajectory` and `written`."""
-    guesses = names[[*MENTION_KEY, "character", "confidence", "trajectory", "written"]].dropna(subset="character")
-    rows = mentions.merge(guesses.rename(columns={"character": "guess"}), on=MENTION_KEY, how="left")
+    guesses = names[[*MENTION, "character", "confidence", "trajectory", "written"]].dropna(subset="character")
+    rows = mentions.merge(guesses.rename(columns={"character": "guess"}), on=MENTION, how="left")
     return rows.assign(character=rows["character"].fillna(rows["guess"]), written=rows["written"].eq(True))
 
 
@@ -29,7 +29,9 @@ def cut_at_names(text: str, mentions: pd.DataFrame) -> list[Piece]:
     rows = mentions.sort_values("start").astype(object)
     for row in rows.where(rows.notna(), None).to_dict("records"):
         words = text[row["start"] : row["end"]]
-        shown = row["character"] if row["written"] or words.startswith("SOMEONE<") else words
+        # A tag or a reviewer may say who a SOMEONE is: that is no guess.
+        stated = row["confidence"] is None and words.startswith(("SOMEONE", "["))
+        shown = row["character"] if row["written"] or stated else words
         pieces.append(Piece(text[position : row["start"]]))
         pieces.append(Piece(shown or words, row["character"], row["confidence"], row["trajectory"]))
         position = row["end"]

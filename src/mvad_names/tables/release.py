@@ -10,6 +10,8 @@ from mvad_names.tables.table import CLIP, FLOAT, INT, MOVIE, TEXT, VIDEO, Column
 
 FORMAT = 1
 SPLIT_NAMES = ("train", "val", "test")
+MENTION = ["clip", "caption", "start"]
+"""The columns that identify a mention in its movie."""
 
 TRAJECTORY = Column(TEXT, "One face followed through one shot; unique across movies.")
 TRACK = Column(TEXT, "16 consecutive frames of a trajectory; unique across movies.")
@@ -59,7 +61,7 @@ MENTIONS = _table(
     guess=Column(TEXT, "For a bare SOMEONE, the character that the pipeline takes it for; else null."),
     guess_confidence=Column(FLOAT, "The chance that the guess is right, from 0 to 1."),
 )
-LINKS = _table("links", _from(captions.MENTIONS, "clip", "caption", "start"), trajectory=TRAJECTORY, track=TRACK)
+LINKS = _table("links", _from(captions.MENTIONS, *MENTION), trajectory=TRAJECTORY, track=TRACK)
 SPLITS = _table("splits", _from(captions.SPLIT, "clip", "split"))
 
 
@@ -79,10 +81,8 @@ TABLES = {
     "tracks": Entry(TRACKS, ["track"], "The 16-frame pieces of the trajectories."),
     "boxes": Entry(BOXES, ["trajectory", "frame"], "Face and body boxes, in pixels of the upright stored frame."),
     "appearances": Entry(APPEARANCES, ["clip", "track"], "Each clip with the tracks whose middle frame is in it."),
-    "mentions": Entry(MENTIONS, ["clip", "caption", "start"], "Each name or SOMEONE in a caption."),
-    "links": Entry(
-        LINKS, ["clip", "caption", "start", "track"], "Each named mention with each track of its character in its clip."
-    ),
+    "mentions": Entry(MENTIONS, MENTION, "Each name or SOMEONE in a caption."),
+    "links": Entry(LINKS, [*MENTION, "track"], "Each named mention with each track of its character in its clip."),
     "splits": Entry(SPLITS, ["clip"], "The split of each clip that mentions someone."),
 }
 
