@@ -191,6 +191,7 @@ stages:
       - data/cluster/cuts.parquet
       - data/ingest/weights/train.json
       - data/annotate/labels.parquet
+      - data/annotate/parts.parquet
       - data/annotate/clip_tracks.parquet
       - data/actions/features.parquet
       - data/actions/backgrounds.parquet
@@ -220,6 +221,7 @@ stages:
       - data/cluster/cuts.parquet
       - data/mentions/characters.parquet
       - data/annotate/labels.parquet
+      - data/annotate/parts.parquet
       - data/annotate/clip_tracks.parquet
       - data/actions/features.parquet
       - data/train/fits.parquet
@@ -252,6 +254,7 @@ stages:
       - data/ingest/captions.parquet
       - data/ingest/caption_files.parquet
       - data/annotate/labels.parquet
+      - data/annotate/parts.parquet
       - data/actions/features.parquet
       - data/train/fits.parquet
       - data/train/weights.parquet
