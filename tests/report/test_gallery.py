@@ -17,7 +17,7 @@ def gallery(data, put):
         put(TRAJECTORIES, trajectory=ids, start=0, end=1)
         put(CLUSTERS, trajectory=ids, cluster=[f"m/{n}" for n in ids], distance=np.arange(len(ids)))
         put(LABELS, trajectory=ids, label=labels, origin="auto", confidence=0.5)
-        put(PARTS, trajectory=list(split))
+        put(PARTS, trajectory=list(split), label="Cy")
         characters = pd.DataFrame((mentions or {}).items(), columns=["character", "mentions"])
         return read_gallery(data, "m", characters, LABELS.read(data), budget)
 
@@ -34,6 +34,10 @@ def test_characters_come_by_screen_time_with_faces_from_the_most_typical_to_the_
 
 def test_a_trajectory_of_two_people_is_shown_for_neither(gallery):
     assert [one.faces for one in gallery(["Ann", "Ann", "Bo"], split=["0", "2"]).characters] == [["1"], []]
+
+
+def test_whom_review_found_in_a_piece_of_a_trajectory_is_not_said_to_have_no_face(gallery):
+    assert gallery(["Ann"], mentions={"Cy": 2, "Di": 1}, split=["0"]).unseen == ["Di"]
 
 
 @pytest.mark.parametrize("budget", [24, 81, 7500])

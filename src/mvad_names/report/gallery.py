@@ -48,7 +48,8 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
     rows = TRAJECTORIES.read(root, movie, ["trajectory", "start", "end"])
     rows = rows.merge(labels[[*LABELS.columns]], on="trajectory").merge(CLUSTERS.read(root, movie), on="trajectory")
     # A trajectory that review split shows two people, and its crop may be of either.
-    mixed = rows["trajectory"].isin(PARTS.read(root, movie)["trajectory"])
+    parts = PARTS.read(root, movie)
+    mixed = rows["trajectory"].isin(parts["trajectory"])
     rows = rows.assign(seconds=rows["end"] - rows["start"], reviewed=rows["origin"] == "review", mixed=mixed)
     rows = rows.sort_values(["distance", "trajectory"])
     named, unknown = rows[~rows["label"].isin([UNKNOWN, WRONG])], rows[rows["label"] == UNKNOWN]
@@ -72,7 +73,8 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
             for name, numbers in totals.to_dict("index").items()
         ]
 
-    unseen = mentions[(mentions > 0) & ~mentions.index.isin(cast.index)].sort_values(ascending=False, kind="stable")
+    seen = mentions.index.isin([*cast.index, *parts["label"]])
+    unseen = mentions[(mentions > 0) & ~seen].sort_values(ascending=False, kind="stable")
     return Gallery(
         movie,
         characters=groups(shown_cast, named, "label"),
