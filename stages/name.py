@@ -1,12 +1,12 @@
 """Fill in each bare SOMEONE, and write the captions back in the files that they came in."""
 
 from mvad_names.captions.write import write_back
-from mvad_names.naming.fill import fill_captions, name_mentions
+from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
 from mvad_names.naming.movies import by_movie, read_movies, stack
 from mvad_names.naming.weights import read_weights
 from mvad_names.params.naming import NameParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import CAPTIONS
+from mvad_names.tables.captions import CAPTIONS, MENTIONS
 from mvad_names.tables.naming import FITS, NAMED_CAPTIONS, NAMES
 
 
@@ -21,8 +21,10 @@ def main(stage: Stage) -> None:
     names = stack(parts, NAMES.empty().assign(end=0))
     sure = names[names["written"]]
     NAMES.write(data, names)
-    NAMED_CAPTIONS.write(data, fill_captions(CAPTIONS.read(data), sure))
-    write_back(data, sure, stage.out / "files")
+    captions = CAPTIONS.read(data)
+    written = stack([sure, named_in_review(MENTIONS.read(data), captions)], sure)
+    NAMED_CAPTIONS.write(data, fill_captions(captions, written))
+    write_back(data, written, stage.out / "files")
 
     stage.metrics(someones=len(names), filled=len(sure))
     if left := len(names) - len(sure):

@@ -21,6 +21,7 @@ stages:
       - data/mentions/characters.parquet
       - data/ingest/weights/train.json
       - data/annotate/labels.parquet
+      - data/annotate/parts.parquet
       - data/annotate/clip_tracks.parquet
       - data/actions/features.parquet
       - data/actions/backgrounds.parquet

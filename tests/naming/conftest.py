@@ -15,7 +15,7 @@ def looks(person: str) -> np.ndarray:
     vector = np.zeros(40, np.float32)
     vector[ord(person[0]) - ord("a")] = 1
     if person[1:]:
-        vector[26 + int(person[1:])] = 1.5
+        vector[26 + int(person[1:])] = 1
     return vector / np.linalg.norm(vector)
 
 

@@ -7,8 +7,9 @@ import pytest
 from mvad_names.errors import UserError
 from mvad_names.naming.cues import CUES, ask
 from mvad_names.naming.decide import PRIOR, decide
-from mvad_names.naming.fill import fill_captions, name_mentions
+from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
 from mvad_names.naming.learn import deal, learn_weights
+from mvad_names.naming.presence import in_pieces, presence
 from mvad_names.naming.weights import read_weights, write_weights
 from mvad_names.tables.naming import FITS, WEIGHTS
 
@@ -70,6 +71,22 @@ def test_without_a_known_face_there_is_an_answer_but_it_is_not_written(movie, cl
 def test_a_face_that_review_called_wrong_is_not_meant(movie):
     film = replace(movie([*KNOWN, ("b a", "?")]), decided={f"{LAST}/b": "wrong"})
     assert named(film)["character"].tolist() == ["Ann"]
+
+
+def test_a_clip_that_holds_the_shorter_piece_of_a_split_trajectory_gets_that_pieces_name(movie):
+    film, face = movie([*KNOWN, ("a", "?")]), f"{LAST}/a"
+    parts = pd.DataFrame({"trajectory": face, "first_frame": [0, 35], "last_frame": [34, 49], "label": ["Ann", "Zoe"]})
+    clips = film.clips.assign(start=np.where(film.clips["clip"] == LAST, 1.5, 0), end=2.0)
+    seen = presence(clips, in_pieces(film.trajectories, parts), film.videos)
+    found = named(replace(film, presence=seen, decided={face: "Ann"}))
+    assert found[["character", "trajectory"]].to_numpy().tolist() == [["Zoe", face]]
+
+
+def test_a_someone_named_in_review_is_written_but_a_written_name_stays():
+    captions = pd.DataFrame({"movie": ["m"], "clip": "c", "caption": 0, "text": "SOMEONE waves at Bob."})
+    mentions = captions.drop(columns="text").merge(pd.DataFrame({"start": [0, 17], "end": [7, 20]}), how="cross")
+    reviewed = named_in_review(mentions.assign(character=["Mara", "Robert"], origin="review"), captions)
+    assert fill_captions(captions, reviewed)["text"].item() == "Mara waves at Bob."
 
 
 def test_a_movie_that_names_nobody_has_no_answer(movie):

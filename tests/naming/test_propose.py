@@ -61,6 +61,11 @@ def test_a_lookalike_in_the_same_frame_is_someone_else(movie):
     assert sure(propose(movie(script).evidence))["a2"] == "unknown"
 
 
+def test_a_lookalike_of_a_portrait_is_not_named_beside_the_character(movie):
+    script = [("a", "Ann"), ("b", "Bob"), ("c", "Cy")] * 3 + [("a a2", "Ann"), ("b a2", "Bob")]
+    assert sure(propose(movie(script, portraits={"Ann": "a"}).evidence))["a2"] == "unknown"
+
+
 def test_a_decision_outranks_the_captions(movie):
     evidence = movie([("a", "Ann")] * 9).evidence
     chances = identify(evidence, {"c0/a": "Zoe", "c1/a": "wrong"})

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+import numpy as np
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
@@ -18,6 +19,15 @@ def name_mentions(
     known = movie.mentions.dropna(subset="character")
     found = decide(ask(movie, mentions[bare], known, fits, beside=mentions[~bare]), weights)
     return found.assign(character=found["guess"], written=found["guess"].notna() & (found["confidence"] >= confidence))
+
+
+def named_in_review(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
+    """The mentions that a reviewer named, and whose caption still has SOMEONE or `[...]` there."""
+    named = mentions[(mentions["origin"] == "review") & mentions["character"].notna()].merge(captions)
+    blank = [
+        text.startswith(("SOMEONE", "["), start) for text, start in zip(named["text"], named["start"], strict=True)
+    ]
+    return named[np.array(blank, bool)]
 
 
 def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:

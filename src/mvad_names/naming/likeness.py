@@ -12,6 +12,7 @@ Floats = NDArray[np.float64]
 # nats a unit, within limits: a disguise may hide a character, and an extra may resemble one.
 EVEN, SLOPE, LEAST, MOST = 0.55, 9.0, -3.5, 6.0
 STRANGER_SAMPLE = 200
+USUAL_SLACK = 0.15
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,11 @@ class Likeness:
         pairs = (largest @ largest.T)[np.triu_indices(len(largest), 1)]
         # Most pairs of groups are two people. The bound is for a movie whose few groups are all one person.
         stranger = min(float(np.median(pairs)) if len(pairs) else 0.0, 1 - 1.5 * cut - 1e-3)
-        return cls(means, sizes, stranger, 1 - cut)
+        many = sizes > 1
+        within = (sizes * np.square(means).sum(axis=1) - 1)[many] / (sizes[many] - 1)
+        # Where a person's faces hardly vary, a likeness that only just reaches the cut is a lookalike's.
+        usual = float(np.average(within, weights=sizes[many])) if many.any() else 0
+        return cls(means, sizes, stranger, max(1 - cut, usual - USUAL_SLACK))
 
     def to_portraits(self, portraits: NDArray[np.float32], character: NDArray[np.intp], characters: int) -> Floats:
         """(G, characters): the log-odds from each character's nearest portrait; 0 for one who has none."""
@@ -55,3 +60,8 @@ class Likeness:
     def _log_odds(self, similarity: Floats) -> Floats:
         likeness = (similarity - self.stranger) / (self.alike - self.stranger)
         return (SLOPE * (likeness - EVEN)).clip(LEAST, MOST)
+
+
+def beyond(named: Floats, portraits: Floats) -> Floats:
+    """What likeness to named faces adds to likeness to portraits. Where they agree, they count once."""
+    return np.where(named * portraits > 0, np.sign(named) * (np.abs(named) - np.abs(portraits)).clip(min=0), named)

@@ -8,11 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from mvad_names.naming.evidence import Evidence, gather
-from mvad_names.naming.presence import presence
+from mvad_names.naming.presence import in_pieces, presence
 from mvad_names.tables.actions import ACTIONS
 from mvad_names.tables.captions import CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
-from mvad_names.tables.naming import LABELS
+from mvad_names.tables.naming import LABELS, PARTS
 from mvad_names.tables.source import PORTRAITS, VIDEOS
 from mvad_names.tables.tracks import TRAJECTORIES
 
@@ -30,6 +30,7 @@ class Movie:
     mentions: pd.DataFrame
     """As `read_mentions` gives them."""
     trajectories: pd.DataFrame
+    """After `annotate`, one that review split has a row for each piece."""
     presence: pd.DataFrame
     evidence: Evidence
     """Told of all the mentions."""
@@ -70,18 +71,19 @@ def read_portraits(root: Path) -> pd.DataFrame:
 def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> Iterator[Movie]:
     """Each movie with a video or a caption, one at a time in memory. `labelled` is for the stages after `annotate`."""
     videos, clips = VIDEOS.read(root), CLIPS.read(root)
-    labels = LABELS.read(root) if labelled else LABELS.empty()
+    labels, parts = (table.read(root) if labelled else table.empty() for table in (LABELS, PARTS))
     tables = videos, clips, read_mentions(root), read_portraits(root), labels[labels["origin"] == "review"]
-    rows_of = [by_movie(table) for table in tables]
+    rows_of = [by_movie(table) for table in (*tables, parts)]
     cuts = CUTS.read(root).set_index("movie")["distance"]
     for name in [only] if only else sorted({*videos["movie"].unique(), *clips["movie"].unique()}):
-        videos, clips, mentions, portraits, reviewed = (rows(name) for rows in rows_of)
+        videos, clips, mentions, portraits, reviewed, parts = (rows(name) for rows in rows_of)
         trajectories = TRAJECTORIES.read(root, name)
-        present = presence(clips, trajectories, videos)
+        shown = in_pieces(trajectories, parts)
+        present = presence(clips, shown, videos)
         faces = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name)
         evidence = gather(trajectories, *faces, float(cuts.get(name, 0)), present, mentions, portraits)
         decided = dict(zip(reviewed["trajectory"], reviewed["label"], strict=True))
-        movie = Movie(name, videos, clips, mentions, trajectories, present, evidence, decided)
+        movie = Movie(name, videos, clips, mentions, shown, present, evidence, decided)
         yield replace(movie, mouths=_mouths(root, name)) if labelled else movie
 
 

@@ -26,18 +26,22 @@ class People:
 def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
     """Who is in view, as far as the `known` mentions, the portraits and review tell."""
     chances = identify(movie.evidence.told(known), movie.decided)
-    characters = pd.Index(sorted({*chances.columns, *known["character"].dropna()} - {UNKNOWN}), dtype="str")
-    wrong = [trajectory for trajectory, label in movie.decided.items() if label == WRONG]
-    faces = movie.presence[~movie.presence["trajectory"].isin(wrong)]
+    faces = movie.presence
+    decided = faces["piece"].fillna(faces["trajectory"].map(dict(movie.decided)).astype("str"))
+    faces, decided = faces[decided != WRONG], decided[decided != WRONG]
+    names = {*chances.columns, *known["character"].dropna(), *decided.dropna()} - {UNKNOWN}
+    characters = pd.Index(sorted(names), dtype="str")
     row = chances.index.get_indexer(pd.Index(faces["trajectory"]))
-    identity = chances.reindex(columns=characters, fill_value=0).to_numpy(np.float32)
+    identity = chances.reindex(columns=characters, fill_value=0).to_numpy(np.float32)[row]
+    final = decided.notna().to_numpy()
+    identity[final] = characters.get_indexer(pd.Index(decided[final]))[:, None] == np.arange(len(characters))
 
     # A character's clusters are one person. Any other cluster is a person of its own.
     sure, character = np.nonzero(identity > 0.5)
-    who = movie.evidence.cluster.copy()
+    who = movie.evidence.cluster[row]
     who[sure] = -1 - character
     clip, clips = pd.factorize(faces["clip"])
-    person = faces.assign(code=clip, who=who[row]).groupby(["code", "who"]).ngroup().to_numpy(np.intp)
+    person = faces.assign(code=clip, who=who).groupby(["code", "who"]).ngroup().to_numpy(np.intp)
     prominence, share = faces["prominence"].to_numpy(), faces["share"].to_numpy()
     clip_of = np.zeros(person.max(initial=-1) + 1, np.intp)
     clip_of[person] = clip
@@ -57,4 +61,4 @@ def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
             "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
         }
     )
-    return People(table, faces.assign(person=person), characters, mean.astype(np.float32) @ identity[row])
+    return People(table, faces.assign(person=person), characters, mean.astype(np.float32) @ identity)

@@ -20,6 +20,7 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
     Columns: `clip`, `trajectory`, `share` (of the clip's time), `size` (face height over frame height), `side` (0 in
     the middle, 1 at the left or right edge), `clear` (high if sharp and turned to the camera), `when` (the middle
     of its stay, from 0 to 1 in the clip) and `prominence` (share, size and side in one; a clip's rows sum to 1).
+    `piece` is null but for the pieces that `in_pieces` made, of which it is the label.
     """
     video = videos.set_index("video").reindex(trajectories["video"])
     width, height, duration = (video[column].to_numpy(float) for column in ("width", "height", "duration"))
@@ -44,6 +45,7 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
         {
             "clip": clips["clip"].array.take(clip),
             "trajectory": trajectories["trajectory"].array.take(face),
+            "piece": trajectories.reindex(columns=["piece"])["piece"].astype("str").array.take(face),
             "share": share,
             "size": size,
             "side": side,
@@ -52,6 +54,19 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
             "prominence": weight / np.bincount(clip, weight)[clip],
         }
     )
+
+
+def in_pieces(trajectories: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
+    """`trajectories` with each that review split replaced by its rows of `PARTS`, whose labels become `piece`."""
+    if not len(parts):
+        return trajectories
+    pieces = trajectories.merge(parts, on="trajectory", suffixes=("", "_piece"))
+    step = (pieces["end"] - pieces["start"]) / (pieces["last_frame"] - pieces["first_frame"]).clip(lower=1)
+    start, end = (
+        pieces["start"] + step * (pieces[f"{side}_frame_piece"] - pieces["first_frame"]) for side in ("first", "last")
+    )
+    whole = trajectories[~trajectories["trajectory"].isin(parts["trajectory"])]
+    return pd.concat([whole, pieces.assign(start=start, end=end, piece=pieces["label"])], ignore_index=True)
 
 
 def in_clips(

@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from mvad_names.naming.beliefs import Floats, Sightings, doubt_swaps, infer
 from mvad_names.naming.evidence import Evidence
-from mvad_names.naming.likeness import Likeness
+from mvad_names.naming.likeness import Likeness, beyond
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 CHARACTER_ODDS = 1.5
@@ -71,7 +71,7 @@ def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Ind
     together = (sparse.triu(together, 1) + sparse.tril(together, -1)).tocsr()
 
     known = np.zeros((groups, count + 1))
-    known[:, :-1] = likeness.to_portraits(evidence.portraits, numbered(evidence.portrait_name), count)
+    known[:, :-1] = portraits = likeness.to_portraits(evidence.portraits, numbered(evidence.portrait_name), count)
     votes = _count(evidence.cluster[rows], label.clip(max=count), (clusters, count + 1)).toarray()
     known[:clusters] += DECIDED_PART * votes / np.bincount(evidence.cluster, minlength=clusters)[:, None]
     known[clusters:] = -CERTAIN
@@ -87,7 +87,8 @@ def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Ind
             likely = np.where(beliefs[:, :-1] > LIKELY, beliefs[:, :-1], 0)
             faceless = (1 - likely.sum(axis=0) + likely).clip(min=0)
             prior = known.copy()
-            prior[:, :-1] += np.log(odds + FACE_ODDS * faceless / max(clusters, 1)) + likeness.to_named(likely)
+            prior[:, :-1] += np.log(odds + FACE_ODDS * faceless / max(clusters, 1))
+            prior[:, :-1] += beyond(likeness.to_named(likely), portraits)
             beliefs = infer(sightings, together, prior, beliefs)
         beliefs[:clusters] = doubt_swaps(sightings, known, beliefs)[:clusters]
     return pd.Index([*characters, UNKNOWN]), group, beliefs
