@@ -33,4 +33,6 @@ def one_line_errors() -> Iterator[None]:
             sys.exit("error: The disk is full. Free some space and run again; finished work is kept.")
         if isinstance(error, PermissionError):
             sys.exit(f"error: No permission to use {error.filename}.")
+        if isinstance(error, FileExistsError | NotADirectoryError):
+            sys.exit(f"error: A file stands where {error.filename} needs a folder. Name another place.")
         raise

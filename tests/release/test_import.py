@@ -12,13 +12,13 @@ from mvad_names.captions.read import read_captions
 from mvad_names.errors import UserError
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
+from mvad_names.project.given import read_pins
+from mvad_names.project.given import read_tracks as read_given
 from mvad_names.release.importing.plan import Plan
 from mvad_names.release.importing.texts import read_split_lists
 from mvad_names.release.importing.tracks import Track, read_tracks, usable
 from mvad_names.release.manifest import checksums
 from mvad_names.review.log import Log
-from mvad_names.source.given import read_pins
-from mvad_names.source.given import read_tracks as read_given
 from mvad_names.source.scan import scan
 from mvad_names.tables.source import VIDEOS
 

@@ -73,3 +73,16 @@ def test_a_correction_whose_sentence_is_gone_is_reported_and_lands_nowhere_else(
 def test_a_correction_survives_a_renamed_movie_and_another_unicode_form():
     fix = said("|Zo\u00eb| runs.", movie="Old name")
     assert apply([("old", 19, "Zoe\u0308 runs.")], fix) == ([("old", "Zoe\u0308", 0, "Ana")], 0)
+
+
+@pytest.mark.parametrize(
+    ("cues", "movie"),
+    [
+        ([("old", 19, "SOMEONE nods at the car.")], "A removed movie"),
+        ([("old", 19, "SOMEONE slowly nods."), ("next", 24, "SOMEONE nods.")], "Film"),
+        ([("next", 24, "SOMEONE nods at the waiter.")], "Film"),
+    ],
+    ids=["another movie's clip of that id", "reworded beside its twin", "deleted beside a longer one"],
+)
+def test_a_correction_does_not_move_to_a_like_sentence(cues, movie):
+    assert apply(cues, said("|SOMEONE| nods.", movie=movie)) == ([], 1)

@@ -86,12 +86,21 @@ class _Captions:
         same = self._clip == decision.clip
         gap[same] = -1
         near = same | ((self._timeline == decision.timeline) & (gap <= NEAR_SECONDS) & (not same_clip))
-        ranked = [
-            ((agreeing, whole, -float(gap[number])), place)
-            for number in np.flatnonzero(near)
-            for place, agreeing, whole in _occurrences(self._rows[number], decision)
-            if whole or agreeing >= (1 if same[number] else ENOUGH_WORDS)
+        found = [
+            (number, *hit) for number in np.flatnonzero(near) for hit in _occurrences(self._rows[number], decision)
         ]
+        # While its own clip holds the words, a neighbour's are another mention.
+        found = [hit for hit in found if same[hit[0]]] or found
+        context = len(_words(f"{decision.before} {decision.after}"))
+        ranked = []
+        for number, place, agreeing, whole in found:
+            adds = len(_words(self._rows[number].text)) > len(_words(decision.words)) + agreeing
+            if same_clip:  # another movie may have a clip of this id, so only the very sentence will do
+                fits = whole and not adds and agreeing == context
+            else:  # a longer sentence at another time is not this one, re-cut
+                fits = agreeing >= (1 if same[number] else ENOUGH_WORDS) or (whole and not (adds and gap[number] > 0))
+            if fits:
+                ranked.append(((agreeing, whole, -float(gap[number])), place))
         if not ranked and not same_clip:
             ranked = [
                 ((agreeing, whole, 0.0), place)

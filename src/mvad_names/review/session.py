@@ -89,14 +89,14 @@ class Session:
     def label(self, view: View, faces: list[int], label: str, rejected: list[int]) -> dict[str, Any]:
         desk = self._desk_of(view, [*faces, *rejected])
         marked = desk.label(faces, label)
-        decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=view.queue == "disputed")
+        decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=_settles(view, desk, faces))
         desk.reject(decision, label, rejected)
         return self._after(view, _summary(decision))
 
     def split(self, view: View, face: int, starts: dict[int, str]) -> dict[str, Any]:
-        movie = self._desk_of(view, [face]).movie
-        marked = movie.mark(face, starts)
-        decision = self.log.append(view.reviewer, movie.name, faces=marked, settles=view.queue == "disputed")
+        desk = self._desk_of(view, [face])
+        marked = desk.movie.mark(face, starts)
+        decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=_settles(view, desk, [face]))
         return self._after(view, _summary(decision))
 
     def correct(self, view: View, **words: Any) -> dict[str, Any]:
@@ -138,6 +138,11 @@ class Session:
 
     def _pending(self, decisions: list[Decision]) -> int:
         return len(self.editions.latest().applied ^ {decision.id for decision in decisions})
+
+
+def _settles(view: View, desk: Desk, faces: list[int]) -> bool:
+    """From the queue of disagreements, the player reaches other faces too. A word on those is one vote."""
+    return view.queue == "disputed" and any(face in desk.verdicts and desk.verdicts[face].disputed for face in faces)
 
 
 def _is_own(decision: Decision, view: View) -> bool:
