@@ -62,16 +62,16 @@ def test_a_body_box_is_a_square_of_three_face_heights_on_the_screen(studio, tabu
 
 def test_given_boxes_are_kept_whole_and_nothing_else_is_found(studio, tabulate, two_shots):
     rows = [("wall", 60, 10, 10, 50, 50), ("wall", 80, 30, 10, 70, 50), ("wall", 500, 0, 0, 9, 9)]
-    rows += [("brief", 3, *studio.face(100, 120))]
+    rows += [("brief", 3, *studio.face(100, 120)), ("outside", 100, 400, 10, 440, 50)]
     given = pd.DataFrame(rows, columns=["trajectory", "frame", *FACE])
     root = tabulate(studio.film(two_shots), [range(65), range(65, 110)], given)
     boxes = BOXES.read(root).set_index("frame")
-    assert TRAJECTORIES.read(root)[["first_frame", "last_frame"]].to_numpy().tolist() == [[3, 3], [60, 80]]
+    assert TRAJECTORIES.read(root)[["first_frame", "last_frame"]].to_numpy().tolist() == [[3, 3], [60, 80], [100, 100]]
     assert boxes.loc[70, FACE].tolist() == [20, 10, 60, 50]
-    assert boxes.index[boxes["method"] == "given"].tolist() == [3, 60, 80]
+    assert boxes.index[boxes["method"] == "given"].tolist() == [3, 60, 80, 100]
     assert TRACKS.read(root)["first_frame"].tolist() == [60]
     assert SHOTS.read(root)["first_frame"].tolist() == [0, 70]
-    face, wall = (decode(jpeg).astype(int) for jpeg in CROPS.read(root).groupby("trajectory")["jpeg"].first())
+    face, wall, _ = (decode(jpeg).astype(int) for jpeg in CROPS.read(root).groupby("trajectory")["jpeg"].first())
     assert np.ptp(face[60:100, 60:100], axis=2).mean() < 3 < np.ptp(wall, axis=2).mean()  # the photographs are grey
 
 

@@ -35,7 +35,7 @@ def pixel_change(before: Image, after: Image) -> float:
     return cv2.norm(before, after, cv2.NORM_L1) / before.size
 
 
-def likeness(a: Image, b: Image) -> float:
+def likeness(a: Image, b: Image | NDArray[np.float32]) -> float:
     """The correlation of two patches, which a change of lighting leaves near 1."""
     first, second = a.ravel() - a.mean(), b.ravel() - b.mean()
     return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))

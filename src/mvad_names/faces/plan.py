@@ -64,11 +64,10 @@ def plan_movie(root: Path, movie: str, videos: pd.DataFrame) -> dict[str, Plan]:
     rows_of = index.groupby("video").indices
     times, is_keyframe = index["time"].to_numpy(), index["keyframe"].to_numpy()
     given = dict(iter(GIVEN_BOXES.read(root, movie).groupby("video")))
-    facts = [name for name in VIDEOS.columns if name in Plan.__annotations__]
-    return {
-        video["file"]: Plan(
-            **video, times=times[rows], chunks=chunks(is_keyframe[rows]), given=given.get(video["video"])
-        )
-        for video in videos[facts].to_dict("records")
-        if (rows := rows_of.get(video["video"])) is not None
-    }
+    plans = {}
+    facts = videos[["video", "file", "sha256", "width", "height", "pixel_aspect", "fps"]].to_numpy().tolist()
+    for video, file, sha256, width, height, aspect, fps in facts:
+        if (rows := rows_of.get(video)) is not None:
+            parts, boxes = chunks(is_keyframe[rows]), given.get(video)
+            plans[file] = Plan(movie, video, file, sha256, width, height, aspect, fps, times[rows], parts, boxes)
+    return plans

@@ -94,7 +94,7 @@ class CutFinder:
         if self._bars.any():
             lit = thumbnail > BAR_LUMA
             for axis in (0, 1):
-                line = lit.any(axis=axis)
+                line = np.asarray(lit.any(axis=axis))
                 if line.any():
                     self._bars[axis] = min(self._bars[axis], line.argmax(), line[::-1].argmax())
         columns, rows = self._bars.tolist()
