@@ -13,7 +13,7 @@ from mvad_names.faces.stitch import Stitcher
 from mvad_names.faces.trajectory import Trajectory
 from mvad_names.parallel import Job
 from mvad_names.params.tracks import TrackParams
-from mvad_names.tables.source import GIVEN_BOXES, VIDEOS
+from mvad_names.tables.source import GIVEN_BOXES
 from mvad_names.tables.tracks import FRAMES
 from mvad_names.video.chunks import chunks
 

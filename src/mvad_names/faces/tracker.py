@@ -16,7 +16,7 @@ from mvad_names.video.cuts import Glance
 from mvad_names.video.reader import Frame
 
 HISTORY = 48  # frames through which a new face is followed back
-HISTORY_PIXELS = 200e6  # which bounds them in 4K, to about 300 MB
+HISTORY_PIXELS = 100e6  # which bounds them to 12 in 4K: about 450 MB of 10-bit video
 
 
 class Tracker:
@@ -27,6 +27,9 @@ class Tracker:
         self._paper = params.follow == "mil"
         length = min(HISTORY, int(HISTORY_PIXELS / (detector.width * detector.height)))
         self._history: deque[Frame] = deque(maxlen=max(length, params.follow_every + 1))
+        # The smallest octave of sizes is three quarters of a search. Every second one can leave it out,
+        # if following back makes up for that.
+        self._alternates = not self._paper and length >= 2 * params.detect_every
         self._finished: list[Trajectory] = []
         self._live: list[tuple[Trajectory, Face]] = []  # each with what was found of its past
         self._picture: Boxes = np.zeros(4)
@@ -93,9 +96,8 @@ class Tracker:
         faces = [face for _, face in self._live]
         known = np.array([face.box for face in faces if self._paper or not face.hidden]).reshape(-1, 4)
         min_face = self._params.min_face * (boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min()
-        # The smallest octave of sizes is three quarters of the work, so every second search leaves it out.
         self._searches += 1
-        if self._searches % 2 == 0 and not self._paper:
+        if self._alternates and self._searches % 2 == 0:
             min_face = 2 * max(min_face, SMALLEST_FACE)
         new = []
         for sighting in self._detector.detect(frame, min_face, self._picture, known):
