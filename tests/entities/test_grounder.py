@@ -154,7 +154,9 @@ def test_the_small_grounder_learns_which_word_means_which_box(shipped, picture, 
 
     sizes = shipped.demo.grounder.model_copy(update={"image_size": 72, "epochs": 30})
     model, taught = checkpoints.starting_model(sizes, None, 0), dict(map(scene, range(32)))
-    assert model.encoders.spans(["a", "unicyclist", "waves"]).sum(1).tolist() == [1, 3, 1]
+    words, tokenizer = ["a", "unicyclist", "waves"], model.encoders.tokenizer
+    ids = torch.tensor(tokenizer(" ".join(words))["input_ids"])
+    assert [tokenizer.decode(ids[span[: len(ids)]]).strip() for span in model.encoders.spans(words)] == words
     examples = [example for event in taught for example in examples_of(event, (128, 72))]
     finetune(model, examples, lambda event, _: taught[event], sizes, 0, tmp_path / "run")
     overlaps = []

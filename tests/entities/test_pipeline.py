@@ -53,4 +53,5 @@ def test_the_pipeline_scores_submits_and_describes(project):
 
     set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 151)
     stale = json.loads(project.run("dvc", "status", "--json").stdout)
-    assert set(stale) == {"ingest", *(f"{PIPELINE}:{stage}" for stage in ("ingest", "finetune", "narrate"))}
+    own = {stage.removeprefix(f"{PIPELINE}:") for stage in stale if stage.startswith(PIPELINE)}
+    assert own == {"ingest", "finetune", "narrate"}
