@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mvad_names import boxes
 from mvad_names.boxes import BODY, FACE, Boxes
@@ -47,8 +48,6 @@ class Output:
                 shot = int(np.searchsorted(starts, trajectory.first, side="right")) - 1
                 self._add_trajectory(plan, f"{plan.movie}/{plan.video}/{count}", shot, trajectory)
                 count += 1
-            if self._held > HELD_BOXES:
-                self.flush()
         first, last = np.array(starts), np.array([*starts[1:], len(plan.times)]) - 1
         self._add(SHOTS, len(first), video=plan.video, shot=np.arange(len(first)), **_span(plan, first, last))
         return count
@@ -67,8 +66,8 @@ class Output:
         methods = np.full(len(frames), "interpolated", object)
         methods[[look.frame - trajectory.first for look in trajectory.looks]] = [x.method for x in trajectory.looks]
         ids = {"video": plan.video, "trajectory": name}
-        sides = dict(zip([*FACE, *BODY], np.hstack([faces, _bodies(faces, plan.pixel_aspect)]).T, strict=True))
-        self._add(BOXES, len(frames), **ids, frame=frames, time=plan.times[frames], **sides, method=methods)
+        for part in (slice(start, start + HELD_BOXES) for start in range(0, len(frames), HELD_BOXES)):
+            self._add_boxes(plan, name, frames[part], faces[part], methods[part])
         self._add(
             TRAJECTORIES,
             1,
@@ -83,8 +82,15 @@ class Output:
         self._add(TRACKS, len(starts), **ids, track=[f"{name}/{start}" for start in starts], first_frame=starts)
         for crop in trajectory.crops:
             self._add(CROPS, 1, **ids, **crop._asdict())
+
+    def _add_boxes(self, plan: Plan, name: str, frames: NDArray[np.int64], faces: Boxes, methods: NDArray[Any]) -> None:
+        sides = dict(zip([*FACE, *BODY], np.hstack([faces, _bodies(faces, plan.pixel_aspect)]).T, strict=True))
+        ids = {"video": plan.video, "trajectory": name, "frame": frames}
+        self._add(BOXES, len(frames), **ids, time=plan.times[frames], **sides, method=methods)
         self.counts.update(methods)
         self._held += len(frames)
+        if self._held > HELD_BOXES:
+            self.flush()
 
     def _add(self, table: Table, rows: int, **columns: Any) -> None:
         """A column is a list or an array, or one value for all the rows."""
@@ -94,7 +100,7 @@ class Output:
             self._columns[table.name][name] += column if isinstance(column, list) else [column] * rows
 
 
-def _span(plan: Plan, first: Any, last: Any) -> dict[str, Any]:
+def _span(plan: Plan, first: NDArray[np.int64], last: NDArray[np.int64]) -> dict[str, Any]:
     return {"first_frame": first, "last_frame": last, "start": plan.times[first], "end": plan.times[last]}
 
 
