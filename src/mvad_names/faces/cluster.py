@@ -112,7 +112,7 @@ def _average_linkage(means: Vectors, sizes: Indices, apart: Indices, cut: float)
 def _means(vectors: Vectors, labels: Indices) -> Vectors:
     sums = np.zeros((labels.max(initial=-1) + 1, vectors.shape[1]), np.float32)
     np.add.at(sums, labels, vectors)
-    return sums / np.bincount(labels)[:, None].astype(np.float32)
+    return (sums / np.bincount(labels)[:, None]).astype(np.float32)
 
 
 def _by_size(labels: Indices) -> Indices:

@@ -47,7 +47,7 @@ def read_tracks(file: SourceFile, videos: pd.DataFrame) -> pd.DataFrame:
     rows["video"] = respelt(rows["video"], videos.loc[videos["movie"] == file.movie, "video"])
     bare = (rows[["frame", *FACE]] == "").all(axis=1)
     faceless, rows = rows.loc[bare, ["video"]], rows[~bare]
-    numbers = rows[["frame", *FACE]].apply(lambda cells: pd.to_numeric(cells, errors="coerce")).astype(float)
+    numbers = pd.DataFrame({name: pd.to_numeric(rows[name], errors="coerce") for name in ("frame", *FACE)}, dtype=float)
     for name, column in numbers.items():
         _refuse(file, rows, ~column.between(-1e6, 2**31 - 1), str(name), "a number, with a point for decimals")
     _refuse(file, rows, (numbers["frame"] < 0) | (numbers["frame"] % 1 != 0), "frame", "a whole number from 0")

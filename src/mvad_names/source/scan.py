@@ -58,8 +58,8 @@ def scan(source: Path, given: Path | None = None) -> Listing:
         for parts, path, fault in _walk(str(root), (), (os.path.realpath(root),)):
             movie = composed(parts[0]) if len(parts) > 1 else None
             file = SourceFile(Path(path), "/".join(parts), movie, root is not source)
-            if fault := fault or _file_under(listing, file, parts):
-                listing.skipped.append(Skip(movie and _printable(movie), _printable(file.name), fault))
+            if cause := fault or _file_under(listing, file, parts):
+                listing.skipped.append(Skip(movie and _printable(movie), _printable(file.name), cause))
     if not listing.videos and any(skip.cause == MISPLACED for skip in listing.skipped):
         raise UserError(
             f"{source} holds videos itself, but a source holds one folder for each movie. "
