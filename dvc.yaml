@@ -297,6 +297,7 @@ stages:
       - data/report.html: {cache: false}
     metrics:
       - metrics/release.json: {cache: false}
+      - metrics/report.json: {cache: false}
 
 plots:
   - metrics/plots/accuracy.csv:
