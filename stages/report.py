@@ -15,6 +15,7 @@ def main(stage: Stage) -> None:
     page = stage.data / "report.html"
     with replacing(page) as scratch:
         scratch.write_text(render_page(findings), encoding="utf-8")
+    stage.metrics(kilobytes=page.stat().st_size // 1000)
     print(f"\n{summarise(findings)}\n{'Report':<9} {page}\n")
 
 

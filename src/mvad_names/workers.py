@@ -10,7 +10,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any, NamedTuple
@@ -84,6 +84,7 @@ def _in_processes(function: Callable[..., Result], tasks: list[Task]) -> Outcome
 
     count, waiting = min(worker_count(), len(tasks)), iter(tasks)
     running: dict[Future[bytes | Failure], Task] = {}
+    others = set(multiprocessing.active_children())
     with _one_thread_each():
         pool = ProcessPool(count, initializer=_follow_parent, context=multiprocessing.get_context("spawn"))
         try:
@@ -100,8 +101,13 @@ def _in_processes(function: Callable[..., Result], tasks: list[Task]) -> Outcome
                         yield task, Failure(CRASHED, retry=True)
                     except TimeoutError:
                         yield task, Failure(f"no result after {task.time_limit:.0f} s", retry=True)
+        except BrokenExecutor:
+            raise UserError("The workers were killed from outside. Run again; finished work is kept.") from None
         finally:
             pool.stop()
+            # Pebble drops its locks before its workers, and one that is still starting would print a traceback.
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
             pool.join()
 
 

@@ -81,6 +81,7 @@ def test_a_source_that_lacks_something_finishes_and_says_so(lacking, finished_pr
     project = new_project(tmp_path)
     printed = project.run("dvc", "repro").stdout
     assert "Skipped M/empty.mp4" in printed
+    assert "Traceback" not in printed
     assert json.loads((project.root / "metrics/ingest.json").read_text())["skipped"] == 1
     notes = [note for path in project.data.glob("*/notes.json") for note in json.loads(path.read_text())]
     assert any(re.search("train|matcher", note) for note in notes)

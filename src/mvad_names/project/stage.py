@@ -79,8 +79,7 @@ class Stage:
             self._cache.prune()
         if self._notes:
             write_json(self.out / "notes.json", self._notes)
-        if self._metrics:
-            write_json(self.project.root / "metrics" / f"{self.name}.json", self._metrics)
+        write_json(self.project.root / "metrics" / f"{self.name}.json", self._metrics)
 
     def _report_skipped(self) -> None:
         table = skipped(self.name)
