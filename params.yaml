@@ -23,7 +23,7 @@ track:
 
 embed:
   weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict
-  crops: 4  # of a trajectory's best crops, how many are averaged
+  crops: 3  # of a trajectory's best crops, how many are averaged
 
 cluster:
   distance: auto  # the cosine distance at which merging stops; higher gives fewer, less pure clusters
