@@ -29,6 +29,7 @@ def main(stage: Stage) -> None:
     ]
     write_submission(stage.out / "submission.zip", true, generated, f"Uses {', '.join(pretrained)}.")
 
+    stage.metrics(scored_events=len(found.scored))
     if not found.scored:
         stage.note("No validation event has a box, so there are no tables.")
         return

@@ -1,5 +1,7 @@
 """Read the annotations and caption sets, and watch what DVC cannot: the videos, the features, the code, the weights."""
 
+from importlib.util import find_spec
+
 import pandas as pd
 
 from mvad_names.cache import Cache
@@ -21,6 +23,8 @@ from mvad_names.tables.entities import CLASSES, DATASET, EVENT_VIDEOS, GIVEN_FEA
 def main(stage: Stage) -> None:
     project, params = stage.project, stage.params(EntitiesParams)
     check_pin(project)
+    if not (find_spec("timm") and find_spec("pycocoevalcap")):
+        raise UserError("This pipeline needs timm and pycocoevalcap: install mvad-names with its `entities` extra.")
     if (checkpoint := stage.weights(params.sizes.grounder)) and not checkpoint.is_file():
         raise UserError(f"{checkpoint} is missing. Get it from https://github.com/ashkamath/mdetr, or set it to null.")
     if project.on_demo:
