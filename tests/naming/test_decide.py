@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.naming.cues import CUES, ask
+from mvad_names.naming.cues import ask
 from mvad_names.naming.decide import PRIOR, decide
 from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
 from mvad_names.naming.learn import deal, learn_weights
@@ -121,8 +121,8 @@ def test_a_clips_mentions_share_a_fold_and_a_large_source_holds_out_few():
 
 
 def test_weights_of_another_format_are_refused(tmp_path):
-    write_weights(tmp_path, np.arange(len(CUES), dtype=float))
-    assert read_weights(tmp_path).tolist() == list(range(len(CUES)))
+    write_weights(tmp_path, np.arange(len(PRIOR), dtype=float))
+    assert read_weights(tmp_path).tolist() == list(range(len(PRIOR)))
     WEIGHTS.write(tmp_path, WEIGHTS.read(tmp_path).assign(format=2))
     with pytest.raises(UserError, match="another version"):
         read_weights(tmp_path)

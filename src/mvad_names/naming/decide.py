@@ -4,19 +4,27 @@ P(face, character) is proportional to exp(face cues) x P(the face is the charact
 mentions of one clip then bear on each other as named ones would.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import softmax
+from scipy.special import expit, log_expit, logit, softmax
 
-from mvad_names.naming.cues import CHARACTER_CUES, CUES, FACE_CUES, Questions, other_mentions
+from mvad_names.naming.cues import CHARACTER_CUES, CUES, FACE_CUES, Cue, Questions, other_mentions
 
 Weights = NDArray[np.float64]
-"""One for each of `CUES`, in its order."""
+"""One for each of `TERMS`, in its order."""
 
-PRIOR = np.array([cue.prior for cue in CUES.values()])
-SPREAD = np.array([cue.spread for cue in CUES.values()])
+CALIBRATION = {"confidence_slope": Cue(1.0, 0.15), "confidence_shift": Cue(0.0, 0.2)}
+"""Platt's scaling of the log-odds of the best guess."""
+MOST_SHIFT = 0.3
+"""A toss-up must stay one, though the training mentions may hold none to show it."""
+TERMS = CUES | CALIBRATION
+PRIOR = np.array([cue.prior for cue in TERMS.values()])
+SPREAD = np.array([cue.spread for cue in TERMS.values()])
+FACE, CHARACTER, SCALING = slice(len(FACE_CUES)), slice(len(FACE_CUES), len(CUES)), slice(len(CUES), None)
 ROUNDS = 6
 TINY = 1e-30
 
@@ -29,17 +37,15 @@ def decide(questions: Questions, weights: Weights) -> pd.DataFrame:
     faces, _, alone = _scores(questions, weights)
     chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), weights)
     rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
+    confidence = expit(np.polyval(weights[SCALING], _log_odds(chances[rows, best])))
     place = (faces * questions.identity[rows, :, best]).argmax(axis=1)
     return mentions.assign(
-        guess=characters.take(best), confidence=chances[rows, best], trajectory=questions.trajectory[rows, place]
+        guess=characters.take(best), confidence=confidence, trajectory=questions.trajectory[rows, place]
     )
 
 
 def fit_weights(lessons: list[Questions]) -> Weights:
-    """The likeliest weights given each cue's prior and the mentions' true names, which the cues must not have seen.
-
-    Fitting the likelihood is also what calibrates the confidences.
-    """
+    """The likeliest weights given each cue's prior and the mentions' true names, which the cues must not have seen."""
     truths = [
         questions.people.characters.get_indexer(pd.Index(questions.mentions["character"])) for questions in lessons
     ]
@@ -61,18 +67,37 @@ def fit_weights(lessons: list[Questions]) -> Weights:
             by_character[rows, truth[rows]] -= 1
             by_face[truth < 0] = by_character[truth < 0] = 0
             parts = (by_face, questions.face_cues), (by_character, questions.character_cues)
-            slope += np.concatenate([np.einsum("mi,mic->c", error, cues) for error, cues in parts])
+            slope[: len(CUES)] += np.concatenate([np.einsum("mi,mic->c", error, cues) for error, cues in parts])
         return float(value), slope
 
     bounds = np.column_stack([PRIOR - 8 * SPREAD, PRIOR + 8 * SPREAD])
     found = minimize(cost, PRIOR, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7})
-    return np.round(found.x, 3)
+    return np.round(np.append(found.x[: len(CUES)], _calibrate(lessons, found.x)), 3)
+
+
+def _calibrate(lessons: list[Questions], weights: Weights) -> Weights:
+    """The scaling under which the lessons' guesses are right as often as they claim."""
+    # In a lesson each mention knew the names of the others in its clip. Here all are hidden, as in evaluation.
+    keep = np.array([not name.startswith("twice") for name in CHARACTER_CUES])
+    found = [decide(replace(lesson, character_cues=lesson.character_cues * keep), weights) for lesson in lessons]
+    odds = np.concatenate([[], *(_log_odds(rows["confidence"].to_numpy()) for rows in found)])
+    sign = np.concatenate([[], *(np.where(rows["guess"] == rows["character"], 1, -1) for rows in found)])
+
+    def cost(scaling: Weights) -> float:
+        straying = np.sum(((scaling - PRIOR[SCALING]) / SPREAD[SCALING]) ** 2) / 2
+        return float(straying - log_expit(sign * np.polyval(scaling, odds)).sum())
+
+    return minimize(cost, PRIOR[SCALING], bounds=[(0.1, 3), (None, MOST_SHIFT)]).x
+
+
+def _log_odds(chances: Weights) -> Weights:
+    return logit(chances.clip(1e-4, 1 - 1e-4))
 
 
 def _scores(questions: Questions, weights: Weights) -> tuple[Weights, Weights, Weights]:
     """The factor of each face and of each character, and their product summed over the faces, (M, characters)."""
-    faces = softmax(np.einsum("mjc,c->mj", questions.face_cues, weights[: len(FACE_CUES)]), axis=1)
-    named = softmax(np.einsum("mkc,c->mk", questions.character_cues, weights[len(FACE_CUES) :]), axis=1)
+    faces = softmax(np.einsum("mjc,c->mj", questions.face_cues, weights[FACE]), axis=1)
+    named = softmax(np.einsum("mkc,c->mk", questions.character_cues, weights[CHARACTER]), axis=1)
     return faces, named, np.einsum("mj,mjk->mk", faces, questions.identity) * named + TINY
 
 
@@ -80,7 +105,7 @@ def _together(mentions: pd.DataFrame, alone: Weights, weights: Weights) -> Weigh
     """Belief propagation between the mentions of each clip; exact where a clip has two."""
     pairs = other_mentions(mentions, mentions[["clip", "caption", "start"]].assign(other=np.arange(len(mentions))))
     to, sender = pairs["mention"].to_numpy(), pairs["other"].to_numpy()
-    named = dict(zip(CHARACTER_CUES, weights[len(FACE_CUES) :], strict=True))
+    named = dict(zip(CHARACTER_CUES, weights[CHARACTER], strict=True))
     twice = np.expm1(np.where(pairs["same_caption"], named["twice_in_caption"], named["twice_in_clip"]))[:, None]
     reverse = np.empty(len(pairs), np.intp)
     reverse[np.lexsort((sender, to))] = np.lexsort((to, sender))
