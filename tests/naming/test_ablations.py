@@ -45,17 +45,20 @@ def project(trained, tmp_path):
     return trained.copy(tmp_path / "project")
 
 
+def diff(project, kind, *revisions):
+    """DVC also warns of the metrics of the pipelines that were never run."""
+    printed = project.run("dvc", kind, "diff", *revisions, "--json").stdout
+    return json.JSONDecoder().raw_decode(printed, printed.index("{"))[0]
+
+
 def test_an_experiment_reruns_only_what_its_parameter_touches_and_can_be_compared(project):
     printed = project.run("dvc", "exp", "run", "evaluate", "--name", "triplet", "-S", "train.loss=triplet").stdout
     ran = [line.split("'")[1] for line in printed.splitlines() if line.startswith("Running stage")]
     assert ran == ["ingest", "train", "evaluate"]
 
-    def diff(kind):
-        return json.loads(project.run("dvc", kind, "diff", "--json").stdout)
-
-    assert diff("params") == {"params.yaml": {"train.loss": {"old": "proposed", "new": "triplet"}}}
-    assert diff("metrics")["metrics/train.json"]["loss"]["diff"] != 0
-    plots = diff("plots")["data"]
+    assert diff(project, "params") == {"params.yaml": {"train.loss": {"old": "proposed", "new": "triplet"}}}
+    assert diff(project, "metrics")["metrics/train.json"]["loss"]["diff"] != 0
+    plots = diff(project, "plots")["data"]
     assert {f"metrics/plots/{name}.csv" for name in ("accuracy", "calibration", "loss")} <= set(plots)
     assert set(plots["metrics/plots/loss.csv"][0]["revisions"]) == {"HEAD", "workspace"}
     shown = project.run("dvc", "exp", "show", "--csv").stdout
@@ -71,7 +74,7 @@ def test_a_queued_experiment_finds_footage_inside_the_project_and_commits_none(p
     assert "Running stage 'evaluate'" in printed
     assert "Running stage 'track'" not in printed
     assert "Running stage 'train'" not in printed
-    changes = json.loads(project.run("dvc", "params", "diff", "HEAD", "svm", "--json").stdout)
+    changes = diff(project, "params", "HEAD", "svm")
     assert changes["params.yaml"]["evaluate.classifier"]["new"] == "svm"
     assert ".mp4" not in project.run("git", "log", "--all", "--name-only").stdout
 

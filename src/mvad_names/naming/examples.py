@@ -56,10 +56,8 @@ class Examples:
         pairs = training_pairs(mentions, self.tracks).merge(self.tracks[["track", "row"]].drop_duplicates())
         if pairs["verb"].nunique() < 2:
             return None
-        verbs, numbers = (
-            self.verbs.get_indexer(pd.Index(pairs["verb"])),
-            pairs.groupby(MENTION).ngroup().to_numpy(np.intp),
-        )
+        verbs = self.verbs.get_indexer(pd.Index(pairs["verb"]))
+        numbers = np.asarray(pairs.groupby(MENTION).ngroup(), np.intp)
         return train_matcher(self.features, verbs, self.vectors, wrong, params, pairs["row"].to_numpy(), numbers)
 
     def fits(self, matcher: Matcher | None, mentions: pd.DataFrame) -> pd.DataFrame:
