@@ -18,6 +18,7 @@ def command(reviewer: str | None, port: int | None, browser: bool) -> None:
     from contextlib import closing, suppress
 
     import uvicorn
+    from threadpoolctl import threadpool_limits
 
     from mvad_names.errors import UserError
     from mvad_names.project.layout import Project
@@ -41,6 +42,7 @@ def command(reviewer: str | None, port: int | None, browser: bool) -> None:
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        threadpool_limits(1)  # the matrices are small, and idle threads would spin on the core that the browser needs
         gc.freeze()  # or a sweep over every imported module would now and then double the time of an action
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
