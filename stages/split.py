@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from mvad_names.captions.split import SPLITS, balance, clips_to_split, split_movie
+from mvad_names.captions.split import balance, clips_to_split, split_movie
 from mvad_names.parallel import Job
 from mvad_names.params.captions import SplitParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
+from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT, SPLIT_NAMES
 from mvad_names.tables.source import PINS
 
 
@@ -23,10 +23,10 @@ def main(stage: Stage) -> None:
     split = pd.concat(parts) if parts else SPLIT.empty()
     SPLIT.write(stage.data, split)
 
-    sizes = {name: (split["split"] == name).sum() for name in SPLITS}
+    sizes = {name: (split["split"] == name).sum() for name in SPLIT_NAMES}
     pinned = sum(clip.pin is not None for clips in movies.values() for clip in clips)
     stage.metrics(**sizes, pinned=pinned, **balance(split, mentions, params.shares))
-    empty = [name for name, share in zip(SPLITS, params.shares, strict=True) if share and not sizes[name]]
+    empty = [name for name, share in zip(SPLIT_NAMES, params.shares, strict=True) if share and not sizes[name]]
     if empty:
         stage.note(f"No clip is in {' or '.join(empty)}: too few separate, unpinned clips mention someone.")
     if chained := [movie for movie, result in results.items() if result["summary"]["chained"].item()]:

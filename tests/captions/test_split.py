@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mvad_names.captions.split import SPLITS, Clip, balance, split_movie
+from mvad_names.captions.split import Clip, balance, split_movie
+from mvad_names.tables.captions import SPLIT_NAMES
 
 SHARES = (0.8, 0.1, 0.1)
 
@@ -31,13 +32,13 @@ def test_a_film_is_split_by_clips_characters_and_mentions():
     assert Counter(side.values()) == {"train": 240, "val": 30, "test": 30}
     groups = [[clip for clip in clips if f"p{n}" in clip.characters] for n in range(12)]
     for group in [*groups, [clip for clip in clips if clip.mentions == 1]]:
-        counts = np.array([sum(side[clip.clip] == name for clip in group) for name in SPLITS])
+        counts = np.array([sum(side[clip.clip] == name for clip in group) for name in SPLIT_NAMES])
         assert np.abs(counts - np.multiply(SHARES, len(group))).max() <= 1.4 + 1e-9  # 3 clips: 1 in train for 2.4
         assert counts.all() or len(group) < 3
 
 
 def test_every_character_in_every_split_outranks_the_shares():
-    assert sorted(sides([Clip(name, ("A",), 1) for name in "abc"]).values()) == sorted(SPLITS)
+    assert sorted(sides([Clip(name, ("A",), 1) for name in "abc"]).values()) == sorted(SPLIT_NAMES)
 
 
 def test_rare_characters_are_in_train_first():
@@ -77,7 +78,7 @@ def test_clips_that_touch_or_are_of_other_films_may_part():
 CLIP = st.tuples(st.sets(st.sampled_from("ABC"), max_size=2), st.integers(0, 30), st.integers(1, 4))
 
 
-@given(st.lists(CLIP, min_size=1, max_size=6), st.sampled_from([None, *SPLITS]), st.integers(0, 9))
+@given(st.lists(CLIP, min_size=1, max_size=6), st.sampled_from([None, *SPLIT_NAMES]), st.integers(0, 9))
 def test_no_other_split_covers_more_characters(drawn, pin, seed):
     clips = [
         Clip(f"c{n}", tuple(sorted(who)), max(len(who), 1), ("f", start, start + length), None if n else pin)
@@ -85,7 +86,9 @@ def test_no_other_split_covers_more_characters(drawn, pin, seed):
     ]
     pairs = combinations(clips, 2)
     tied = [(a.clip, b.clip) for a, b in pairs if a.window[1] < b.window[2] and b.window[1] < a.window[2]]
-    every = [dict(zip((c.clip for c in clips), choice, strict=True)) for choice in product(SPLITS, repeat=len(clips))]
+    every = [
+        dict(zip((c.clip for c in clips), choice, strict=True)) for choice in product(SPLIT_NAMES, repeat=len(clips))
+    ]
     apart = [side for side in every if all(side[a] == side[b] for a, b in tied)]
     legal = [side for side in apart if pin in (None, side["c0"])]
 

@@ -9,8 +9,7 @@ import pandas as pd
 
 from mvad_names.captions.allot import Demand, allot
 from mvad_names.files import digest
-
-SPLITS = ("train", "val", "test")
+from mvad_names.tables.captions import SPLIT_NAMES
 
 
 class Clip(NamedTuple):
@@ -54,7 +53,7 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
     alike: dict[tuple, list[list[Clip]]] = defaultdict(list)
     for unit in units:
         appearances = Counter(characters[name] for clip in unit for name in clip.characters)
-        pin = next((SPLITS.index(clip.pin) for clip in unit if clip.pin), -1)
+        pin = next((SPLIT_NAMES.index(clip.pin) for clip in unit if clip.pin), -1)
         alike[pin, len(unit), sum(clip.mentions == 1 for clip in unit), tuple(sorted(appearances.items()))].append(unit)
     by_character = np.zeros((len(characters), len(alike)), int)
     for column, signature in enumerate(alike):
@@ -65,12 +64,12 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
     counts, exact = allot(Demand(members, pins, sizes, by_character, np.stack([single, sizes - single])), shares)
 
     rows = [
-        (clip.clip, SPLITS[side])
+        (clip.clip, SPLIT_NAMES[side])
         for group, count in zip(alike.values(), counts, strict=True)
-        for unit, side in zip(group, np.repeat(range(len(SPLITS)), count), strict=True)
+        for unit, side in zip(group, np.repeat(range(len(SPLIT_NAMES)), count), strict=True)
         for clip in unit
     ]
-    chained = max(map(len, scenes)) > max(shares[0] * len(clips), len(SPLITS))
+    chained = max(map(len, scenes)) > max(shares[0] * len(clips), len(SPLIT_NAMES))
     return {
         "split": pd.DataFrame(sorted(rows), columns=["clip", "split"]),
         "summary": pd.DataFrame({"exact": [exact], "cut": [len(units) - len(scenes)], "chained": [chained]}),
@@ -107,13 +106,13 @@ def balance(split: pd.DataFrame, mentions: pd.DataFrame, shares: Sequence[float]
 
 def _tally(rows: pd.DataFrame, keys: list[str]) -> np.ndarray:
     """Clips, of shape (groups, splits)."""
-    flags = rows.assign(**{name: rows["split"] == name for name in SPLITS})
-    return flags.groupby(keys)[list(SPLITS)].sum().to_numpy(float)
+    flags = rows.assign(**{name: rows["split"] == name for name in SPLIT_NAMES})
+    return flags.groupby(keys)[list(SPLIT_NAMES)].sum().to_numpy(float)
 
 
 def _by_pin(scene: list[Clip]) -> list[list[Clip]]:
     """Pins outrank overlap. Where they part a group, its free clips join the side that is held out most."""
-    last = max((clip.pin for clip in scene if clip.pin), key=SPLITS.index, default=None)
+    last = max((clip.pin for clip in scene if clip.pin), key=SPLIT_NAMES.index, default=None)
     units = defaultdict(list)
     for clip in scene:
         units[clip.pin or last].append(clip)

@@ -8,7 +8,7 @@ import numpy as np
 
 from mvad_names.boxes import FACE
 from mvad_names.release.reader import Tables, box_rows, named_tracks
-from mvad_names.tables.release import SPLIT_NAMES
+from mvad_names.tables.captions import SPLIT_NAMES
 
 PROTOCOL = 2  # the newest that Python 2 reads
 

@@ -8,8 +8,9 @@ import pandas as pd
 from mvad_names.boxes import BODY, FACE, areas
 from mvad_names.release.reader import Tables
 from mvad_names.release.statistics import COUNTS, count_characters
+from mvad_names.tables.captions import SPLIT_NAMES
 from mvad_names.tables.naming import UNKNOWN, WRONG
-from mvad_names.tables.release import MENTION, SPLIT_NAMES, TABLES
+from mvad_names.tables.release import MENTION, TABLES
 from mvad_names.tables.tracks import TRACK_FRAMES
 
 Breach = tuple[str, pd.DataFrame, str]

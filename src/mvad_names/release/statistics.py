@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.release.reader import named_tracks
-from mvad_names.tables.release import SPLIT_NAMES
+from mvad_names.tables.captions import SPLIT_NAMES
 
 COUNTS = ["mentions", "appearances", "tracks"]
 CHARACTER_BINS = (1, 2, 5, 10, 20, 40, 80, 160)

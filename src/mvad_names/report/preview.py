@@ -16,7 +16,7 @@ from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import FRAMES
 from mvad_names.video.colour import Image
 from mvad_names.video.reader import Video
-from mvad_names.video.writer import write_video
+from mvad_names.video.writer import screen_size, write_video
 
 LONGER_SIDE = (960, 1280)  # pixels: enough for sharp text, and no more than is quick to write
 
@@ -44,8 +44,7 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
 
 def _draw(video: Video, first: int, last: int, marks: Marks) -> Iterator[Image]:
     stored = np.array([video.info.width, video.info.height])
-    shape = stored * [video.info.pixel_aspect, 1]
-    width, height = (2 * max(round(side / 2), 1) for side in shape * np.clip(shape.max(), *LONGER_SIDE) / shape.max())
+    width, height = screen_size(stored[1], stored[0] * video.info.pixel_aspect / stored[1], *LONGER_SIDE)
     boxes = marks.boxes[FACE].to_numpy(float) * np.tile([width, height] / stored, 2)
     styles = marks.boxes[["label", "colour", "thin"]].to_numpy()
     on_frame = marks.boxes.groupby("frame").indices

@@ -5,10 +5,9 @@ from collections.abc import Collection
 from io import BytesIO
 from pathlib import Path
 
-import pyarrow.parquet as pq
 from PIL import Image
 
-from mvad_names.tables.tracks import CROPS
+from mvad_names.faces.thumbnails import read_best_crops
 
 SIDE, QUALITY = 80, 60  # about 1 kB a face
 
@@ -18,16 +17,9 @@ def data_url(content: bytes, media_type: str) -> str:
 
 
 def thumbnails(root: Path, movie: str, trajectories: Collection[str]) -> dict[str, str]:
-    """The best crop of each of `trajectories` that has one. A series' crops would not fit in memory all at once."""
-    found: dict[str, str] = {}
-    if not trajectories or not (shard := CROPS.shard(root, movie)).exists():
-        return found
+    """The best crop of each of `trajectories` that has one."""
     wanted = set(trajectories)
-    for batch in pq.ParquetFile(shard).iter_batches(batch_size=2048, columns=["trajectory", "jpeg"]):
-        for row, trajectory in enumerate(batch["trajectory"].to_pylist()):
-            if trajectory in wanted and trajectory not in found:
-                found[trajectory] = _shrunk(batch["jpeg"][row].as_py())
-    return found
+    return {name: _shrunk(jpeg) for name, jpeg in (read_best_crops(root, movie) if wanted else ()) if name in wanted}
 
 
 def _shrunk(jpeg: bytes) -> str:

@@ -6,17 +6,16 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from mvad_names.boxes import FACE
 from mvad_names.errors import UserError
+from mvad_names.faces.thumbnails import read_best_crops
 from mvad_names.naming.movies import read_movies
 from mvad_names.review.decisions import Face, mark_face, thin
 from mvad_names.review.editions import Edition
 from mvad_names.review.match import BOX_COLUMNS, BoxIndex
 from mvad_names.tables.captions import CAPTIONS, CHARACTERS
-from mvad_names.tables.tracks import BOXES, CROPS
+from mvad_names.tables.tracks import BOXES
 
 
 class Movie:
@@ -84,9 +83,4 @@ class Movie:
 
     @cached_property
     def _portraits(self) -> dict[str, bytes]:
-        portraits: dict[str, bytes] = {}
-        with pq.ParquetFile(CROPS.shard(self.edition.root, self.name)) as file:
-            for batch in file.iter_batches(2048, columns=["trajectory", "jpeg"]):
-                ids, firsts = np.unique(batch["trajectory"].to_numpy(zero_copy_only=False), return_index=True)
-                portraits = dict(zip(ids, batch["jpeg"].take(pa.array(firsts)).to_pylist(), strict=True)) | portraits
-        return portraits
+        return dict(read_best_crops(self.edition.root, self.name))

@@ -76,15 +76,14 @@ def describe(desk: Desk, face: int) -> dict[str, Any]:
 def render(shown: Window, source: Path, folder: Path) -> Path:
     """The window as H.264, made once. Its pixels are square."""
     from mvad_names.video.reader import Video  # PyAV and OpenCV would delay the first page
-    from mvad_names.video.writer import write_video
+    from mvad_names.video.writer import screen_size, write_video
 
     path = folder / f"{shown.video['sha256']}-{shown.first_frame}-{len(shown.times)}.mp4"
     if path.exists():
         return path
     for old in sorted(folder.glob("[!.]*.mp4"), key=lambda file: file.stat().st_mtime)[:-KEPT_FILES]:
         old.unlink()
-    shape = np.array([shown.aspect, 1]) * shown.video["height"]
-    width, height = (2 * max(round(side / 2), 1) for side in shape * min(1, LONGEST_SIDE / shape.max()))
+    width, height = screen_size(shown.video["height"], shown.aspect, 0, LONGEST_SIDE)
     try:
         with Video(source / shown.video["file"]) as video:
             frames = video.frames(shown.first_frame, shown.first_frame + len(shown.times))

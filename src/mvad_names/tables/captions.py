@@ -3,6 +3,8 @@
 from mvad_names.tables.source import PORTRAITS
 from mvad_names.tables.table import CLIP, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
 
+SPLIT_NAMES = ("train", "val", "test")
+
 CAPTION = Column(INT, "Which of the clip's captions, from 0.")
 START = Column(INT, "The offset of the mention's first character in the original caption.")
 

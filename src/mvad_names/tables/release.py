@@ -9,7 +9,6 @@ from mvad_names.tables import captions, naming, source, tracks
 from mvad_names.tables.table import CLIP, FLOAT, INT, MOVIE, TEXT, VIDEO, Column, Table
 
 FORMAT = 1
-SPLIT_NAMES = ("train", "val", "test")
 MENTION = ["clip", "caption", "start"]
 """The columns that identify a mention in its movie."""
 
@@ -99,6 +98,6 @@ EXAMPLES = {
             "in_view": Column(pa.list_(TEXT), "The characters who have a track in the clip."),
         },
     )
-    for split in SPLIT_NAMES
+    for split in captions.SPLIT_NAMES
 }
 """One row a caption, joined for those who load a release by split."""

@@ -16,6 +16,13 @@ _TICK = Fraction(1, 90000)
 _BT709 = 1
 
 
+def screen_size(height: int, aspect: float, least: int, most: int) -> tuple[int, int]:
+    """A width and height in square pixels, both even as H.264 needs, with the longer between `least` and `most`."""
+    shape = np.array([aspect, 1]) * height
+    across, down = (2 * max(round(side / 2), 1) for side in shape * np.clip(shape.max(), least, most) / shape.max())
+    return across, down
+
+
 def write_video(
     path: Path,
     rgb_frames: Iterable[Image],
