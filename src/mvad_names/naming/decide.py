@@ -72,7 +72,8 @@ def fit_weights(lessons: list[Questions]) -> Weights:
 
     bounds = np.column_stack([PRIOR - 8 * SPREAD, PRIOR + 8 * SPREAD])
     found = minimize(cost, PRIOR, jac=True, method="L-BFGS-B", bounds=bounds, options={"ftol": 1e-7})
-    return np.round(np.append(found.x[: len(CUES)], _calibrate(lessons, found.x)), 3)
+    fitted: Weights = np.append(found.x[: len(CUES)], _calibrate(lessons, found.x))
+    return fitted.round(3)
 
 
 def _calibrate(lessons: list[Questions], weights: Weights) -> Weights:
