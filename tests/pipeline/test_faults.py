@@ -73,23 +73,24 @@ def assert_tracked(project, finished_project, originals):
 def test_a_run_stopped_in_every_stage_ends_with_the_same_bytes(finished_project, new_project):
     project = new_project()
     shutil.copytree(finished_project.data / "demo", project.data / "demo")
-    stopped = []
+    stopped, interruptions = [], 0
     while True:
-        run, printed = start(project), ""
+        run, printed, before = start(project), "", len(stopped)
+        # Reading goes on after a signal: DVC ignores a Ctrl-C that comes as a stage's script is ending.
         for line in run.stdout:
             printed += line
             if (stage := re.match(r"Running stage '(\w+)'", line)) and stage[1] not in stopped:
                 stopped.append(stage[1])
                 deadline = time.monotonic() + 8
-                while not any((project.data / stage[1]).rglob("*.*")) and time.monotonic() < deadline:
+                while not any(files for *_, files in os.walk(project.data / stage[1])) and time.monotonic() < deadline:
                     time.sleep(0.01)  # until it has begun to write
                 os.killpg(run.pid, signal.SIGKILL if len(stopped) % 2 else signal.SIGINT)
-                break
-        else:
-            assert run.wait() == 0, printed
+        if run.wait() == 0:
             break
-        run.communicate()
-    assert len(stopped) >= 13
+        assert len(stopped) > before, printed
+        interruptions += 1
+    assert len(stopped) == 14
+    assert interruptions >= 7
     for stage in ("track", "embed", "actions", "train", "release"):
         assert checksums(project.data / stage) == checksums(finished_project.data / stage)
 
