@@ -1,13 +1,13 @@
-"""A rough cost of a first run, from the rates in docs/benchmarks.md. Scenes full of faces cost more."""
+"""A rough cost of a first run, from the rates in docs/benchmarks.md. It lies between film and dialogue full of faces."""
 
 from typing import NamedTuple
 
 import pandas as pd
 
-START_UP_SECONDS = 60
-CORE_SECONDS_A_FRAME = 0.005
+START_UP_SECONDS = 35
+CORE_SECONDS_A_FRAME = 0.007
 CORE_SECONDS_A_MEGAPIXEL = 0.006
-BYTES_A_SECOND = 0.7e9 / 3600
+BYTES_A_SECOND = 0.4e9 / 3600
 
 
 class Cost(NamedTuple):
