@@ -1,4 +1,4 @@
-"""A rough cost of a first run, from the rates in docs/benchmarks.md. It lies between film and dialogue full of faces."""
+"""A rough cost of a first run, from the rates in docs/benchmarks.md. Scenes full of faces cost the most."""
 
 from typing import NamedTuple
 
