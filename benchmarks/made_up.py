@@ -145,14 +145,12 @@ def movie_tables(movie, size, looks_of_actions, random):
     ]
 
 
-def make_up(root: Path, size: argparse.Namespace) -> dict[str, int]:
-    """Write the tables below `root/data`. Returns each one's number of rows."""
-    data, random = root / "data", np.random.default_rng(size.seed)
-    looks_of_actions = 0.4 * random.standard_normal((len(VERBS), size.width), np.float32)
+def write_movies(data: Path, movies) -> dict[str, int]:
+    """`movies` gives each name with its pairs of table and rows. Returns each table's number of rows."""
     whole, writers, counts = {}, {}, {}
     with ExitStack() as open_writers:
-        for number in range(size.movies):
-            for table, rows in movie_tables(movie := f"MOVIE_{number:03}", size, looks_of_actions, random):
+        for movie, tables in movies:
+            for table, rows in tables:
                 counts[table.name] = counts.get(table.name, 0) + len(rows)
                 if not table.sharded:
                     whole.setdefault(table.name, (table, []))[1].append(rows[list(table.columns)])
@@ -162,6 +160,15 @@ def make_up(root: Path, size: argparse.Namespace) -> dict[str, int]:
                 writers[table.name].add(movie, rows)
     for table, parts in whole.values():
         table.write(data, pd.concat(parts))
+    return counts
+
+
+def make_up(root: Path, size: argparse.Namespace) -> dict[str, int]:
+    """Write the tables below `root/data`. Returns each one's number of rows."""
+    data, random = root / "data", np.random.default_rng(size.seed)
+    looks_of_actions = 0.4 * random.standard_normal((len(VERBS), size.width), np.float32)
+    movies = (f"MOVIE_{number:03}" for number in range(size.movies))
+    counts = write_movies(data, ((movie, movie_tables(movie, size, looks_of_actions, random)) for movie in movies))
 
     others = [value for module in (captions, faces, review, source, tracks) for value in vars(module).values()]
     others += [source.skipped(stage) for stage in ("ingest", "frames", "track", "embed", "actions")]

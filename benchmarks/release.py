@@ -12,7 +12,6 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
 CLIPS, FRAMES, FACES, LENGTH, CAST, FPS = 500, 156, 3, 48, 15, 24  # a movie's clips, a clip's frames and faces, ...
@@ -79,25 +78,18 @@ def movie_tables(movie, random):
 def make_up(data, movies):
     """Write what the earlier stages would have."""
     import numpy as np
-    import pandas as pd
+    from made_up import write_movies
 
     from mvad_names.files import write_json
     from mvad_names.release.provenance import READING_STAGES
     from mvad_names.tables.source import skipped
 
-    random, whole, writers = np.random.default_rng(0), {}, {}
-    with ExitStack() as stack:
-        for movie in (f"MOVIE_{number:04}" for number in range(movies)):
-            for table, made in movie_tables(movie, random):
-                rows = made.reindex(columns=list(table.columns))
-                if not table.sharded:
-                    whole.setdefault(table.name, (table, []))[1].append(rows)
-                    continue
-                if table.name not in writers:
-                    writers[table.name] = stack.enter_context(table.writer(data))
-                writers[table.name].add(movie, rows)
-    for table, pieces in whole.values():
-        table.write(data, pd.concat(pieces))
+    random = np.random.default_rng(0)
+
+    def filled(movie):
+        return ((table, rows.reindex(columns=list(table.columns))) for table, rows in movie_tables(movie, random))
+
+    write_movies(data, ((movie, filled(movie)) for movie in (f"MOVIE_{number:04}" for number in range(movies))))
     for stage in READING_STAGES:
         skipped(stage).write(data, skipped(stage).empty())
     for name in ("models/detector", "models/face", "models/actions"):
