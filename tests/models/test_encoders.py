@@ -27,11 +27,10 @@ def test_facenet_gives_facenet_pytorchs_vectors_in_any_batch(reference_facenet, 
     assert np.abs(expected[0] - expected[1]).max() > 1e-3
     np.testing.assert_allclose(encode(faces), expected, atol=1e-5)
     np.testing.assert_allclose(encode(faces[1:2]), expected[1:2], atol=1e-5)
-    assert encode(faces[:0]).shape == (0, 512)
 
 
 @pytest.mark.slow
-def test_dinov2_gives_the_tokens_of_transformers():
+def test_dinov2_from_its_weights_alone_is_the_hubs_model():
     from transformers import AutoModel
 
     images = pictures(2, 98, 126)

@@ -19,9 +19,9 @@ def face_encoder(weights: Weights) -> Encoder:
     if weights.kind == "stand-in":
         return _stand_in
     from mvad_names.models.device import in_batches
-    from mvad_names.models.facenet import FaceNet
+    from mvad_names.models.facenet import FaceNet, read_facenet
 
-    return partial(in_batches, FaceNet(weights.locate(FaceNet)), size=16)
+    return partial(in_batches, FaceNet(weights.locate(read_facenet)), size=16)
 
 
 @cache

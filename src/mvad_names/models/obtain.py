@@ -43,9 +43,9 @@ def action_weights(c3d_file: Path | None) -> Weights:
 
 
 def _try_facenet(path: Path) -> None:
-    from mvad_names.models.facenet import FaceNet
+    from mvad_names.models.facenet import read_facenet
 
-    FaceNet(path)
+    read_facenet(path)
 
 
 def _existing(file: Path, parameter: str, choices: str) -> Path:
