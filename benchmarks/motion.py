@@ -17,8 +17,8 @@ import pandas as pd
 from mvad_names.actions.bodies import Body, choose_tracks
 from mvad_names.actions.features import describe_bodies
 from mvad_names.models.obtain import action_weights
-from mvad_names.naming.matcher import train_matcher
-from mvad_names.naming.verbs import verb_vectors
+from mvad_names.naming.matcher.model import train_matcher
+from mvad_names.naming.matcher.verbs import verb_vectors
 from mvad_names.params.actions import ActionsParams
 from mvad_names.params.naming import TrainParams
 from mvad_names.params.section import read_document

@@ -1,6 +1,6 @@
 """Label each trajectory, from review or else from the captions and portraits, and link mentions to tracks."""
 
-from mvad_names.naming.labels import label_tracks, label_trajectories, link, tracks_in_clips
+from mvad_names.naming.identity.labels import label_tracks, label_trajectories, link, tracks_in_clips
 from mvad_names.naming.movies import MENTION, read_movies, stack
 from mvad_names.params.naming import AnnotateParams
 from mvad_names.project.stage import Stage, run

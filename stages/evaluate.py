@@ -2,11 +2,11 @@
 
 import pandas as pd
 
-from mvad_names.naming.accuracy import accuracy_by_group, calibration, calibration_error
+from mvad_names.naming.decision.weights import read_weights
+from mvad_names.naming.evaluation.accuracy import accuracy_by_group, calibration, calibration_error
+from mvad_names.naming.evaluation.plots import write_plot
+from mvad_names.naming.evaluation.trial import trials, try_methods
 from mvad_names.naming.movies import by_movie
-from mvad_names.naming.plots import write_plot
-from mvad_names.naming.trial import trials, try_methods
-from mvad_names.naming.weights import read_weights
 from mvad_names.params.naming import EvaluateParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.naming import ACCURACY, FITS, PREDICTIONS

@@ -1,9 +1,9 @@
 """Fill in each bare SOMEONE, and write the captions back in the files that they came in."""
 
 from mvad_names.captions.write import write_back
-from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.decision.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.decision.weights import read_weights
 from mvad_names.naming.movies import by_movie, read_movies, stack
-from mvad_names.naming.weights import read_weights
 from mvad_names.params.naming import NameParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.captions import CAPTIONS, MENTIONS

@@ -3,7 +3,10 @@
 import numpy as np
 
 from mvad_names.files import write_json
-from mvad_names.naming.examples import (
+from mvad_names.naming.decision.learn import deal, learn_weights
+from mvad_names.naming.decision.weights import write_weights
+from mvad_names.naming.evaluation.plots import loss_curve, write_plot
+from mvad_names.naming.matcher.examples import (
     MATCHER_FILE,
     Examples,
     described_tracks,
@@ -11,11 +14,8 @@ from mvad_names.naming.examples import (
     why_untrainable,
     wrong_tracks,
 )
-from mvad_names.naming.learn import deal, learn_weights
+from mvad_names.naming.matcher.verbs import describe_source
 from mvad_names.naming.movies import MENTION, named_in, read_mentions, read_movies
-from mvad_names.naming.plots import loss_curve, write_plot
-from mvad_names.naming.verbs import describe_source
-from mvad_names.naming.weights import write_weights
 from mvad_names.params.naming import TrainParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.naming import FITS

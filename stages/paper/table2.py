@@ -6,10 +6,10 @@ from typing import get_args
 import pandas as pd
 from tqdm import tqdm
 
-from mvad_names.naming.examples import Examples, described_tracks, training_pairs, why_untrainable, wrong_tracks
+from mvad_names.naming.evaluation.table2 import markdown, table2
+from mvad_names.naming.evaluation.trial import trials
+from mvad_names.naming.matcher.examples import Examples, described_tracks, training_pairs, why_untrainable, wrong_tracks
 from mvad_names.naming.movies import named_in, read_mentions
-from mvad_names.naming.table2 import markdown, table2
-from mvad_names.naming.trial import trials
 from mvad_names.params.naming import EvaluateParams, Loss, TrainParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.naming import TABLE_2

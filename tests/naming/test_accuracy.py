@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from mvad_names.naming.accuracy import accuracy_by_group, calibration, calibration_error
-from mvad_names.naming.table2 import over_seeds
+from mvad_names.naming.evaluation.accuracy import accuracy_by_group, calibration, calibration_error
+from mvad_names.naming.evaluation.table2 import over_seeds
 
 
 def test_accuracy_comes_by_group_with_wilsons_interval():

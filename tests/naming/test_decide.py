@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.naming.cues import ask
-from mvad_names.naming.decide import PRIOR, decide
-from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
-from mvad_names.naming.learn import deal, learn_weights
+from mvad_names.naming.decision.cues import ask
+from mvad_names.naming.decision.decide import PRIOR, decide
+from mvad_names.naming.decision.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.decision.learn import deal, learn_weights
+from mvad_names.naming.decision.weights import read_weights, write_weights
 from mvad_names.naming.presence import in_pieces, presence
-from mvad_names.naming.weights import read_weights, write_weights
 from mvad_names.tables.naming import FITS, WEIGHTS
 
 KNOWN = [("a", "Ann"), ("b", "Bob"), ("c", "Cy")] * 4

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.labels import label_tracks, label_trajectories, link, tracks_in_clips
+from mvad_names.naming.identity.labels import label_tracks, label_trajectories, link, tracks_in_clips
 
 NO_REVIEW = pd.DataFrame(columns=["trajectory", "label", "reviewers"])
 SCRIPT = [("a", "Ann"), ("b", "Bob")] * 4

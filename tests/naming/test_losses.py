@@ -3,7 +3,7 @@ from math import log
 import pytest
 import torch
 
-from mvad_names.naming.losses import Comparisons, loss
+from mvad_names.naming.matcher.losses import Comparisons, loss
 
 
 def comparisons(*terms):

@@ -4,8 +4,8 @@ import torch
 from safetensors.numpy import save_file
 
 from mvad_names.errors import UserError
-from mvad_names.naming.matcher import Matcher, train_matcher
-from mvad_names.naming.network import Network
+from mvad_names.naming.matcher.model import Matcher, train_matcher
+from mvad_names.naming.matcher.network import Network
 from mvad_names.params.naming import TrainParams
 
 RANDOM = np.random.default_rng(0)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvad_names.naming.paper import assign_tracks, classify, recognise
+from mvad_names.naming.evaluation.paper import assign_tracks, classify, recognise
 
 
 def assigned(verbs, distances, labels=None):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mvad_names.naming.propose import identify, propose
+from mvad_names.naming.identity.propose import identify, propose
 
 
 def sure(chances):

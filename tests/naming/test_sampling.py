@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mvad_names.naming.sampling import Sampler
+from mvad_names.naming.matcher.sampling import Sampler
 
 
 @given(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.naming.verbs import verb_vectors
+from mvad_names.naming.matcher.verbs import verb_vectors
 
 GLOVE = "the 0.418 0.24968 -0.41242\nlook name@domain.com 9 9 9\nlook 1 -2 3e-1\nup 3 4 0.1\nrésumé 5 5 5\n"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mvad_names.naming.evidence import Evidence, gather
+from mvad_names.naming.identity.evidence import Evidence, gather
 from mvad_names.naming.presence import in_pieces, presence
 from mvad_names.tables.actions import ACTIONS
 from mvad_names.tables.captions import CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT

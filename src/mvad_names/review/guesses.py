@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from mvad_names.naming.evidence import Evidence
-from mvad_names.naming.propose import propose
+from mvad_names.naming.identity.evidence import Evidence
+from mvad_names.naming.identity.propose import propose
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 Faces = NDArray[np.intp]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from mvad_names.naming.evidence import Evidence
+from mvad_names.naming.identity.evidence import Evidence
 from mvad_names.review.guesses import Faces, Guesses
 from mvad_names.review.votes import Verdict, reviewer_key
 from mvad_names.tables.naming import UNKNOWN, WRONG

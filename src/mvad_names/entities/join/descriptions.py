@@ -9,8 +9,8 @@ import pysubs2
 from mvad_names.captions.mentions import parse_captions
 from mvad_names.entities.events import Event
 from mvad_names.entities.sentences import as_caption
-from mvad_names.naming.fill import fill_captions
-from mvad_names.naming.new_mentions import name_new_mentions
+from mvad_names.naming.decision.fill import fill_captions
+from mvad_names.naming.decision.new_mentions import name_new_mentions
 from mvad_names.tables.entities import DESCRIPTIONS, PEOPLE
 
 KEY = ["movie", "clip", "caption"]

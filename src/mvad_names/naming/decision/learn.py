@@ -9,8 +9,8 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.cues import ask
-from mvad_names.naming.decide import Weights, fit_weights
+from mvad_names.naming.decision.cues import ask
+from mvad_names.naming.decision.decide import Weights, fit_weights
 from mvad_names.naming.movies import Movie, by_movie
 
 FOLDS = 4

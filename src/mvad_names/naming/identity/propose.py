@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from mvad_names.naming.beliefs import Floats, Sightings, doubt_swaps, infer
-from mvad_names.naming.evidence import Evidence
-from mvad_names.naming.likeness import Likeness, beyond
+from mvad_names.naming.identity.by_captions import Floats, Sightings, doubt_swaps, infer
+from mvad_names.naming.identity.by_looks import Likeness, beyond
+from mvad_names.naming.identity.evidence import Evidence
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 CHARACTER_ODDS = 1.5

@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from mvad_names.naming.identity.propose import identify
 from mvad_names.naming.movies import Movie
-from mvad_names.naming.propose import identify
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 

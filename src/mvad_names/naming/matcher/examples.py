@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from mvad_names.naming.labels import link
-from mvad_names.naming.matcher import Matcher, train_matcher
+from mvad_names.naming.identity.labels import link
+from mvad_names.naming.matcher.model import Matcher, train_matcher
+from mvad_names.naming.matcher.verbs import verb_vectors
 from mvad_names.naming.movies import MENTION
-from mvad_names.naming.verbs import verb_vectors
 from mvad_names.params.naming import TrainParams
 from mvad_names.tables.actions import ACTIONS, BACKGROUNDS
 from mvad_names.tables.naming import CLIP_TRACKS, FITS, LABELS, WRONG

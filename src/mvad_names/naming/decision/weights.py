@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from mvad_names.errors import UserError
-from mvad_names.naming.decide import PRIOR, TERMS, Weights
+from mvad_names.naming.decision.decide import PRIOR, TERMS, Weights
 from mvad_names.tables.naming import WEIGHTS
 
 FORMAT = 1

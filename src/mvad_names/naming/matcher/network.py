@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mvad_names.models.device import device, in_batches
-from mvad_names.naming.scaling import Vectors, standard_scale
+from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 
 TRACK_UNITS, VERB_UNITS = (1024, 256, 64, 16), (256, 64, 16)
 INPUT_SPREAD = 0.5

@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from mvad_names.naming.sampling import Rows
-from mvad_names.naming.scaling import Vectors, standard_scale
+from mvad_names.naming.matcher.sampling import Rows
+from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 
 PENALTIES = (0.3, 1, 3, 10, 30)
 """For each feature. The best is the ratio of noise to signal, so a sample of the mentions will do to find it."""

@@ -12,9 +12,9 @@ from scipy.special import logsumexp
 
 from mvad_names.errors import UserError
 from mvad_names.files import replacing
-from mvad_names.naming.ridge import Ridge, train_ridge
-from mvad_names.naming.sampling import Rows
-from mvad_names.naming.scaling import Vectors
+from mvad_names.naming.matcher.ridge import Ridge, train_ridge
+from mvad_names.naming.matcher.sampling import Rows
+from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.params.naming import TrainParams
 
 FORMAT = 1
@@ -76,7 +76,7 @@ class Matcher:
         own = [tensors.pop(name) for name in ("known_verbs", "shares", "losses")]
         if header["model"] == Ridge.__name__:
             return cls(Ridge.of(tensors), header["margin"], *own)
-        from mvad_names.naming.network import Network
+        from mvad_names.naming.matcher.network import Network
 
         return cls(Network.of(tensors), header["margin"], *own)
 
@@ -103,7 +103,7 @@ def train_matcher(
     known_verbs, shares = verb_vectors[known].astype(np.float32), (counts / counts.sum()).astype(np.float32)
     if params.matcher == "ridge":
         return Matcher(train_ridge(*examples), 1.0, known_verbs, shares, np.zeros(0, np.float32))
-    from mvad_names.naming.descent import train_network
+    from mvad_names.naming.matcher.descent import train_network
 
     network, losses = train_network(*examples, wrong, params)
     return Matcher(network, params.loss_margin, known_verbs, shares, losses)

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.cues import ask
-from mvad_names.naming.decide import Weights, decide
+from mvad_names.naming.decision.cues import ask
+from mvad_names.naming.decision.decide import Weights, decide
+from mvad_names.naming.decision.people import People
+from mvad_names.naming.evaluation.paper import assign_tracks, recognise
 from mvad_names.naming.movies import Movie, by_movie, named_in, read_movies
-from mvad_names.naming.paper import assign_tracks, recognise
-from mvad_names.naming.people import People
 from mvad_names.params.naming import Classifier
 from mvad_names.tables.captions import CHARACTERS
 from mvad_names.tables.naming import CLIP_TRACKS, LABELS

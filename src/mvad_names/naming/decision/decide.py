@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit, log_expit, logit, softmax
 
-from mvad_names.naming.cues import CHARACTER_CUES, CUES, FACE_CUES, Cue, Questions, other_mentions
+from mvad_names.naming.decision.cues import CHARACTER_CUES, CUES, FACE_CUES, Cue, Questions, other_mentions
 
 Weights = NDArray[np.float64]
 """One for each of `TERMS`, in its order."""

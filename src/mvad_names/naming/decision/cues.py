@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvad_names.naming.decision.people import People, people_in_view
 from mvad_names.naming.movies import Movie
-from mvad_names.naming.people import People, people_in_view
 
 Floats = NDArray[np.float32]
 

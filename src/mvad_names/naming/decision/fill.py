@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
-from mvad_names.naming.cues import ask
-from mvad_names.naming.decide import Weights, decide
+from mvad_names.naming.decision.cues import ask
+from mvad_names.naming.decision.decide import Weights, decide
 from mvad_names.naming.movies import Movie
 
 

@@ -5,10 +5,10 @@ import torch
 from tqdm import trange
 
 from mvad_names.errors import UserError
-from mvad_names.naming.losses import BINARY, FOUR_TERMS, Comparisons, loss
-from mvad_names.naming.network import Network, one_thread, tensor
-from mvad_names.naming.sampling import Rows, Sampler
-from mvad_names.naming.scaling import Vectors
+from mvad_names.naming.matcher.losses import BINARY, FOUR_TERMS, Comparisons, loss
+from mvad_names.naming.matcher.network import Network, one_thread, tensor
+from mvad_names.naming.matcher.sampling import Rows, Sampler
+from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.params.naming import TrainParams
 
 SHORTEST_EPOCH = 10

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from mvad_names.naming.accuracy import accuracy
+from mvad_names.naming.evaluation.accuracy import accuracy
+from mvad_names.naming.evaluation.paper import assign_tracks, recognise
 from mvad_names.naming.movies import Movie, by_movie
-from mvad_names.naming.paper import assign_tracks, recognise
 from mvad_names.params.naming import Classifier
 
 CLASSIFIERS: tuple[Classifier, ...] = get_args(Classifier)

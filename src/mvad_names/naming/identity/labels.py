@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from mvad_names.naming.identity.propose import identify
 from mvad_names.naming.movies import Movie
 from mvad_names.naming.presence import in_clips
-from mvad_names.naming.propose import identify
 from mvad_names.tables.naming import UNKNOWN
 from mvad_names.tables.tracks import TRACK_FRAMES
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pandas as pd
 
-from mvad_names.naming.examples import MATCHER_FILE, Examples, described
-from mvad_names.naming.fill import name_mentions
-from mvad_names.naming.labels import tracks_in_clips
-from mvad_names.naming.matcher import Matcher
+from mvad_names.naming.decision.fill import name_mentions
+from mvad_names.naming.decision.weights import read_weights
+from mvad_names.naming.identity.labels import tracks_in_clips
+from mvad_names.naming.matcher.examples import MATCHER_FILE, Examples, described
+from mvad_names.naming.matcher.model import Matcher
 from mvad_names.naming.movies import in_turn, read_movies
 from mvad_names.naming.presence import presence
-from mvad_names.naming.weights import read_weights
 from mvad_names.tables.naming import FITS, NAMES
 from mvad_names.tables.tracks import BOXES, TRACKS
 
