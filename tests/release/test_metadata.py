@@ -1,5 +1,6 @@
 """The card and the Croissant file, judged by the libraries that they are written for."""
 
+import re
 import socket
 
 import pytest
@@ -55,7 +56,7 @@ def test_mlcroissant_validates_the_metadata_and_reads_records_by_it(packed):
 
 
 def test_the_card_documents_every_column_and_counts_the_reviewed_labels(packed):
-    card = (packed / "README.md").read_text(encoding="utf-8")
+    card = re.sub(" +", " ", (packed / "README.md").read_text(encoding="utf-8"))
     for name, entry in TABLES.items():
         section = card.partition(f"### {name}\n")[2].partition("###")[0]
         assert all(f"| `{column}` |" in section for column in entry.table.columns)

@@ -1,10 +1,11 @@
 """The dataset card: a README whose header tells Hugging Face `datasets` where each split and table is."""
 
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 from ruamel.yaml import YAML
+from tabulate import tabulate
 
 from mvad_names.release.manifest import Provenance
 from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
@@ -75,7 +76,9 @@ def dataset_card(
     tables: Sequence[str],
 ) -> str:
     """`splits` and `tables` name those that have rows: `datasets` refuses an empty one."""
-    origins = trajectories.assign(reviewers=trajectories.reviewers.where(trajectories.origin == "review", 0))
+    faces = trajectories.assign(reviewers=trajectories.reviewers.where(trajectories.origin == "review", 0))
+    origins = faces.value_counts(["origin", "reviewers"]).sort_index().reset_index()
+    averages = [list(row.values()) for row in table1]
     schemas = [_schema(name, entry.table, entry.doc) for name, entry in TABLES.items()]
     schemas.append(_schema("splits/train, val and test", EXAMPLES["train"], "One row a caption."))
     return CARD.format(
@@ -83,11 +86,8 @@ def dataset_card(
         about=about,
         summary=SUMMARY,
         format=FORMAT,
-        table1=_markdown(["", "overall", "per movie", "per character"], (row.values() for row in table1)),
-        origins=_markdown(
-            ["origin", "reviewers", "trajectories"],
-            origins.value_counts(["origin", "reviewers"]).sort_index().reset_index().to_numpy(),
-        ),
+        table1=tabulate(averages, ["", "overall", "per movie", "per character"], "pipe", intfmt=",", floatfmt=",.1f"),
+        origins=tabulate(origins.to_numpy(), ["origin", "reviewers", "trajectories"], "pipe"),
         schemas="\n\n".join(schemas),
     )
 
@@ -105,9 +105,4 @@ def _header(about: Provenance, splits: Sequence[str], tables: Sequence[str]) -> 
 
 def _schema(name: str, table: Table, doc: str) -> str:
     columns = ((f"`{key}`", f"`{column.type}`", column.doc) for key, column in table.columns.items())
-    return f"### {name}\n\n{doc}\n\n{_markdown(['column', 'type', 'meaning'], columns)}"
-
-
-def _markdown(header: list[str], rows: Iterable[Iterable[object]]) -> str:
-    lines = [header, ["---"] * len(header), *(["" if cell is None else str(cell) for cell in row] for row in rows)]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return f"### {name}\n\n{doc}\n\n{tabulate(columns, ['column', 'type', 'meaning'], 'github')}"

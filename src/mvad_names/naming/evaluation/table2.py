@@ -6,6 +6,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 from scipy import stats
+from tabulate import tabulate
 
 from mvad_names.naming.evaluation.accuracy import accuracy
 from mvad_names.naming.evaluation.paper import assign_tracks, recognise
@@ -70,9 +71,8 @@ def markdown(cells: pd.DataFrame) -> str:
             for row in rows.to_dict("records")
         }
         losses = sorted(rows["loss"].unique(), key=lambda loss: loss != "random")
-        table = [["loss", *map(" ".join, columns)], ["---"] * (len(columns) + 1)]
-        table += [[loss, *(text[loss, *column] for column in columns)] for loss in losses]
+        table = [[loss, *(text[loss, *column] for column in columns)] for loss in losses]
         sizes = " and ".join(f"{count} {split}" for split, count in counts.items())
         lines += [f"## {title}", "", f"Accuracy in per cent, with its 95% interval, over {sizes} mentions.", ""]
-        lines += [*(f"| {' | '.join(row)} |" for row in table), ""]
+        lines += [tabulate(table, ["loss", *map(" ".join, columns)], "github"), ""]
     return "\n".join(lines)
