@@ -5,14 +5,13 @@ python benchmarks/release.py [--movies 92] [--only stage verify]
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+
+from run import timed
 
 CLIPS, FRAMES, FACES, LENGTH, CAST, FPS = 500, 156, 3, 48, 15, 24  # a movie's clips, a clip's frames and faces, ...
 
@@ -121,16 +120,6 @@ def apart(function, *arguments):
         pool.submit(function, *arguments).result()
 
 
-def measure(root, *command):
-    start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=root, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    seconds = {"wall_s": time.perf_counter() - start, "cpu_s": usage.ru_utime + usage.ru_stime}
-    return {name: round(value, 1) for name, value in seconds.items()} | {"peak_mb": usage.ru_maxrss // 1024}
-
-
 def main():
     commands = {
         "verify": ["verify", "data/release"],
@@ -141,18 +130,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--movies", type=int, default=92)
     parser.add_argument("--only", nargs="*", choices=["stage", *commands], default=list(commands))
-    options, tool = parser.parse_args(), Path(sys.executable).with_name("mvad-names")
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder) / "project"
-        measure(folder, tool, "init", root)
+        timed("mvad-names", "init", root)
         apart(make_up, root / "data", options.movies)
-        figures = {"stage": measure(root, sys.executable, "stages/release.py")}
+        figures = {"stage": timed(sys.executable, "stages/release.py", cwd=root)}
         figures["rows"] = json.loads((root / "metrics/release.json").read_bytes())
         figures["release_mb"] = sum(path.stat().st_size for path in (root / "data/release").rglob("*.*")) // 10**6
         for name in (name for name in commands if name in options.only):
             if name == "diff":
                 apart(relabel, root / "data/release", root / "other")
-            figures[name] = measure(root, tool, *commands[name])
+            figures[name] = timed("mvad-names", *commands[name], cwd=root)
             shutil.rmtree(root / "out", ignore_errors=True)
     print(json.dumps(figures))
 
