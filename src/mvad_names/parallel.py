@@ -1,7 +1,6 @@
 """The one parallel map: jobs whose results are cached, and whose failures cost one file each."""
 
 import inspect
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ from mvad_names.cache import Cache, Result
 from mvad_names.code import fingerprint
 from mvad_names.errors import UserError
 from mvad_names.files import digest
+from mvad_names.progress import progress
 from mvad_names.workers import Failure, Task, execute
 
 
@@ -60,23 +60,14 @@ class ParallelMap:
     def _compute(self, function: Callable[..., Result], jobs: dict[str, Job]) -> dict[str, Failure]:
         if not jobs:
             return {}
-        from tqdm import tqdm
-
         # The longest first, so that no worker is left alone with one at the end.
         tasks = sorted((Task(key, job.args, job.seconds) for key, job in jobs.items()), key=lambda task: -task.seconds)
         failed = {}
-        with tqdm(
-            desc=self._label,
-            total=sum(1 + round(task.seconds) for task in tasks),
-            bar_format="{desc}: {percentage:3.0f}%|{bar:30}| {elapsed} gone, {remaining} left",
-            mininterval=0.2 if sys.stderr.isatty() else 30,
-            smoothing=0.05,
-            delay=1,
-        ) as progress:
+        with progress(self._label, total=sum(1 + round(task.seconds) for task in tasks)) as bar:
             for task, outcome in execute(function, tasks):
                 if isinstance(outcome, Failure):
                     failed[task.key] = outcome
                 else:
                     self._cache.put(task.key, outcome)
-                progress.update(1 + round(task.seconds))
+                bar.update(1 + round(task.seconds))
         return failed

@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from mvad_names.errors import UserError
 from mvad_names.files import sha256
+from mvad_names.progress import progress
 
 CONNECT_SECONDS, READ_SECONDS = 5, 30
 
@@ -97,8 +98,10 @@ def _fetch(url: str, path: Path) -> str | None:
             if not response.ok:
                 return f"HTTP {response.status_code}"
             print(f"Downloading {url}", file=sys.stderr)
-            with path.open("wb") as file:
-                file.writelines(response.iter_content(2**20))
+            size = int(response.headers.get("Content-Length", 0))
+            with path.open("wb") as file, progress("Download", total=size) as bar:
+                for block in response.iter_content(2**20):
+                    bar.update(file.write(block))
     except requests.exceptions.ChunkedEncodingError:
         return "the transfer broke off"
     except requests.RequestException:
