@@ -1,17 +1,22 @@
-PYTHON ?= python3.11
+PYTHON ?= $(shell command -v python3.11 || echo python3)
 VENV ?= .venv
 ACTIVE = PATH="$(abspath $(VENV))/bin:$$PATH"
+PIP_INSTALL = $(VENV)/bin/python -m pip install --constraint constraints.txt --editable
 
 .PHONY: install repro test test-slow lint
 
-install: $(VENV)/installed
+install: $(VENV)/with-test-tools
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(PIP_INSTALL) ".[cluster,entities]"
 	touch $@
 
-repro: install
+$(VENV)/with-test-tools: $(VENV)/installed
+	$(PIP_INSTALL) ".[dev]"
+	touch $@
+
+repro: $(VENV)/installed
 	$(ACTIVE) dvc repro
 
 test: install
