@@ -22,7 +22,7 @@ from mvad_names.entities.grounder.detr import DetrGrounder
 from mvad_names.entities.inputs.activitynet import read_entities
 from mvad_names.entities.sentences import tokenize
 from mvad_names.entities.words import object_queries, parse
-from mvad_names.project.template import set_param
+from mvad_names.params.edit import set_param
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 
 DATA = Path(__file__).parents[2] / "shared/data/entities"

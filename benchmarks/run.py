@@ -17,7 +17,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from mvad_names.project.template import set_param
+from mvad_names.params.edit import set_param
 
 HERE = Path(__file__).parent
 SHARED = HERE.parents[1] / "shared"

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from mvad_names.params.edit import set_param
 from mvad_names.params.section import read_document
-from mvad_names.project.template import set_param
 
 CHECKOUT = Path(__file__).parents[1]
 

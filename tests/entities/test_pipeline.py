@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from mvad_names.errors import UserError
+from mvad_names.params.edit import set_param
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.template import set_param
 
 PIPELINE = "pipelines/entities/dvc.yaml"
 

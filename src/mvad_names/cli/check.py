@@ -5,7 +5,7 @@ import click
 
 @click.command()
 def command() -> None:
-    """Check the parameters and the source before a long run, and estimate its time and disk.
+    """Check the source and parameters, and estimate time and disk.
 
     Exits with 1 if a file would be skipped. Only headers are read: damage deep in a video shows when it is decoded.
     """

@@ -2,17 +2,13 @@
 
 import shutil
 import subprocess
-from collections.abc import MutableMapping
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
-
-from ruamel.yaml import YAML
 
 from mvad_names.code import PACKAGE
 from mvad_names.errors import UserError
 from mvad_names.files import digest, read_memo, replacing, write_json
-from mvad_names.params.section import read_document
+from mvad_names.params.edit import add_new_params, set_param
 from mvad_names.project.layout import Project
 
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
@@ -65,7 +61,7 @@ def refresh(root: Path) -> list[str]:
             path.unlink(missing_ok=True)
         changes.append(f"{'updated' if name in shipped else 'removed'} {name}")
     for name in _shipped(PARAMS):
-        changes += [f"added {key} to {name}" for key in _add_new_params(TEMPLATE / name, root / name)]
+        changes += [f"added {key} to {name}" for key in add_new_params(TEMPLATE / name, root / name)]
     _ignore(root, (TEMPLATE / ".gitignore").read_text().splitlines())
     write_json(root / PIN, {"version": version("mvad-names"), "files": shipped})
     return changes
@@ -85,53 +81,6 @@ def keep_source_out_of_git(project: Project) -> None:
     if project.source.is_relative_to(project.home) and not project.source.is_relative_to(project.home / "data"):
         path = project.source.relative_to(project.home).as_posix()
         _ignore(project.home, ["/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in path) + "/"])
-
-
-def set_param(path: Path, key: str, value: object) -> None:
-    """Set a dotted key, keeping the file's comments."""
-    document = _yaml().load(path)
-    *sections, last = key.split(".")
-    section = document
-    for name in sections:
-        section = section[name]
-    section[last] = value
-    _dump(document, path)
-
-
-def _add_new_params(shipped: Path, own: Path) -> list[str]:
-    def fill(defaults: MutableMapping[str, Any], values: MutableMapping[str, Any]) -> list[str]:
-        added = []
-        for key, default in defaults.items():
-            if key not in values or (isinstance(default, dict) and values[key] is None):
-                values[key] = default
-                added.append(key)
-            elif isinstance(default, dict) and isinstance(values[key], dict):
-                added += [f"{key}.{inner}" for inner in fill(default, values[key])]
-        return added
-
-    if not own.exists() or not own.read_bytes().strip():
-        with replacing(own) as scratch:
-            shutil.copyfile(shipped, scratch)
-        return ["every parameter"]
-    read_document(own)  # names the fault in a file that is not YAML
-    document = _yaml().load(own)
-    if added := fill(_yaml().load(shipped), document):
-        _dump(document, own)
-    return added
-
-
-def _yaml() -> YAML:
-    yaml = YAML()
-    yaml.width = 4096
-    yaml.representer.add_representer(
-        type(None), lambda dumper, _: dumper.represent_scalar("tag:yaml.org,2002:null", "null")
-    )
-    return yaml
-
-
-def _dump(document: object, path: Path) -> None:
-    with replacing(path) as scratch:
-        _yaml().dump(document, scratch)
 
 
 def _shipped(patterns: tuple[str, ...]) -> list[str]:
