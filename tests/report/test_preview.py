@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import av
 import numpy as np
 import pytest
@@ -157,6 +160,24 @@ def test_accented_letters_have_shapes_of_their_own(letter):
     overlay = Overlay(960)
     drawn, *others = (overlay.bar([[Words(text)]], 1).tobytes() for text in (letter, *"?encls", "e?", "e??", "o?"))
     assert drawn not in others
+
+
+def test_a_script_that_opencv_lacks_is_set_in_a_font_of_the_system():
+    if not shutil.which("fc-list") or not subprocess.check_output(["fc-list", ":lang=el"]):
+        pytest.skip("no Greek font is installed")
+    overlay = Overlay(960)
+    assert len({overlay.bar([[Words(text)]], 1).tobytes() for text in ("Ελένη", "Ξένια", "?????")}) == 3
+
+
+def test_letters_that_no_font_has_are_named(put, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    put(LABELS, trajectory=["t"], label="Zoë 李")
+    assert "No installed font has 李, so" in CliRunner().invoke(command, ["first"]).output
+
+
+def test_the_words_of_a_name_are_drawn_as_one_text_so_that_they_may_run_from_right_to_left():
+    name = Words("محمد علي", (255, 0, 0))
+    assert Overlay(960).wrap([name, Words(" waves.")]) == [[name, Words(" "), Words("waves.")]]
 
 
 def test_a_long_caption_wraps_within_the_picture_and_loses_no_word():

@@ -35,5 +35,8 @@ def command(clip: str | None, out: Path | None, bodies: bool) -> None:
     read_only = [project.source, *(folder.resolve() for folder in project.source.glob("*"))]
     if any(path.resolve().is_relative_to(folder) for folder in read_only):
         raise UserError(f"{path} is in the source, which is only ever read. Give --out another place.")
-    write_preview(project.data, project.source, passage, path, bodies)
+    missing = write_preview(project.data, project.source, passage, path, bodies)
     click.echo(f"Wrote {passage.movie}/{passage.name} to {path}")
+    if missing:
+        letters = " ".join(sorted(missing)[:10])
+        click.echo(f"No installed font has {letters}, so they show as ?. Install fontconfig and a font such as Noto.")

@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.boxes import BODY, FACE
-from mvad_names.report.overlay import GREY, WHITE, Colour, Words
+from mvad_names.report.fonts import Colour
+from mvad_names.report.overlay import GREY, WHITE, Words
 from mvad_names.report.passages import Passage
 from mvad_names.report.wording import cut_at_names, with_guesses
 from mvad_names.tables.captions import CAPTIONS, MENTIONS

@@ -1,7 +1,6 @@
 """Labelled boxes on a picture, and a caption in a bar below it."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,12 +8,10 @@ import cv2
 import numpy as np
 
 from mvad_names.boxes import Boxes
+from mvad_names.report.fonts import Colour, advance, write
 from mvad_names.video.colour import Image
 
-Colour = tuple[int, int, int]
-
 WHITE, GREY, DARK = (245, 246, 250), (190, 195, 205), (17, 19, 24)
-FONT, WEIGHT = cv2.FontFace("sans"), 500  # built into OpenCV, so a preview looks the same everywhere
 MAX_LINES = 4
 
 
@@ -38,18 +35,21 @@ class Overlay:
         cv2.rectangle(picture, (x_min, y_min), (x_max, y_max), colour, 1 if thin else max(self._size // 10, 2))
         if label:
             size = round(self._size * 0.8)
-            width, height = _advance(label, size) + size, round(size * 1.5)
+            width, height = advance(label, size) + size, round(size * 1.5)
             # On top of the box, but always inside the picture.
             left = max(min((x_min + x_max - width) // 2, self._width - width), 0)
             top = max(y_min - height, 0)
             cv2.rectangle(picture, (left, top), (left + width, top + height), colour, cv2.FILLED)
-            _write(picture, Words(label, DARK), left + size // 2, top + round(size * 1.1), size)
+            write(picture, label, left + size // 2, top + round(size * 1.1), size, DARK)
 
     def wrap(self, caption: Sequence[Words]) -> list[Line]:
-        """Break at white space alone, so that a name keeps the comma or the 's that follows it."""
+        """Break at white space alone, so that a name keeps the comma or the 's that follows it.
+
+        A name stays whole, since its words may run from right to left.
+        """
         words: list[Line] = [[]]
         for text, colour in caption:
-            for part in re.findall(r"\s+|\S+", text):
+            for part in re.findall(r"\s+|\S+", text) if colour == WHITE else [text]:
                 if part.isspace():
                     words.append([])
                 else:
@@ -71,23 +71,10 @@ class Overlay:
         top = (len(bar) - len(lines) * self._leading) // 2
         for number, line in enumerate(lines):
             x = max((self._width - self._length(line)) // 2, 0)
-            for words in line:
-                _write(bar, words, x, top + number * self._leading + round(self._size * 1.05), self._size)
-                x += _advance(words.text, self._size)
+            for text, colour in line:
+                write(bar, text, x, top + number * self._leading + round(self._size * 1.05), self._size, colour)
+                x += advance(text, self._size)
         return bar
 
     def _length(self, line: Line) -> int:
-        return sum(_advance(words.text, self._size) for words in line)
-
-
-def _spelt(text: str) -> str:
-    """The font has more accents than accented letters, and stacks them where it must."""
-    return unicodedata.normalize("NFD", text)
-
-
-def _advance(text: str, size: int) -> int:
-    return size // 4 if text == " " else int(cv2.getTextSize((0, 0), _spelt(text), (0, 0), FONT, size, WEIGHT)[2])
-
-
-def _write(picture: Image, words: Words, x: int, baseline: int, size: int) -> None:
-    cv2.putText(picture, _spelt(words.text), (x, baseline), words.colour, FONT, size, WEIGHT)
+        return sum(advance(words.text, self._size) for words in line)

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from mvad_names.boxes import FACE
 from mvad_names.errors import UnusableFile, UserError
+from mvad_names.report.fonts import missing_letters
 from mvad_names.report.marks import Marks, read_marks
 from mvad_names.report.overlay import Overlay
 from mvad_names.report.passages import Passage
@@ -21,8 +22,11 @@ from mvad_names.video.writer import screen_size, write_video
 LONGER_SIDE = (960, 1280)  # pixels: enough for sharp text, and no more than is quick to write
 
 
-def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies: bool = False) -> None:
-    """The preview has square pixels and the source's own frame times. `bodies` adds the paper's body boxes."""
+def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies: bool = False) -> set[str]:
+    """The preview has square pixels and the source's own frame times. `bodies` adds the paper's body boxes.
+
+    Returns the letters that no font could draw.
+    """
     about = VIDEOS.read(root, passage.movie, video=passage.video).iloc[0]
     frames = FRAMES.read(root, passage.movie, ["frame", "time"], video=passage.video)
     frames = frames[~((frames["time"] < passage.start) | (frames["time"] >= passage.end))]
@@ -40,6 +44,8 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
             write_video(path, pictures, about["fps"], times=times - times.min())
     except (UnusableFile, FileNotFoundError) as error:
         raise UserError(f"{about['file']} cannot be read ({error}). Put it back, or run `dvc repro`.") from None
+    texts = {*marks.boxes["label"].unique(), *(words.text for cue in marks.cues for words in cue.words)}
+    return {letter for text in texts for word in text.split() for letter in missing_letters(word)}
 
 
 def _draw(video: Video, first: int, last: int, marks: Marks) -> Iterator[Image]:
