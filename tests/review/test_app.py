@@ -1,6 +1,8 @@
 import errno
 import os
 import shutil
+import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import av
@@ -81,9 +83,28 @@ def test_a_movie_without_captions_asks_who_each_cluster_is(open_tab, made_up):
         table.write(made_up / "data", table.empty())
     tab = open_tab()
     assert (tab.state["question"]["label"], tab.state["cast"]) == (None, [])
+    assert [(one["label"], one["size"]) for one in tab.state["questions"]] == [(None, size) for size in (24, 23, 2, 1)]
     assert tab.get("/api/clip", 0).json()["captions"] == []
     tab.do("label", faces=ANA, label="Ana")
     assert proposals(tab)[MORE_ANA[0]] == "Ana"
+
+
+def test_two_people_who_share_a_frame_are_not_offered_one_name_together(open_tab, made_up):
+    data = made_up / "data"
+    clusters, faces = CLUSTERS.read(data), TRAJECTORIES.read(data)
+    clusters.loc[MORE_ANA[1], "cluster"] = "Film/4"
+    CLUSTERS.write(data, clusters)
+
+    def asked_together():
+        tab = open_tab()
+        asked = [tab.look(question=question["id"])["question"] for question in tab.state["questions"]]
+        assert [proposals(tab)[face] for face in MORE_ANA] == ["Ana", "Ana"]
+        return any({*MORE_ANA} <= {*question["faces"]} for question in asked)
+
+    assert asked_together()
+    faces.loc[MORE_ANA[1], ["video", "sha256"]] = faces.loc[MORE_ANA[0], ["video", "sha256"]]
+    TRAJECTORIES.write(data, faces)
+    assert not asked_together()
 
 
 def test_a_movie_without_faces_opens_with_nothing_to_ask(open_tab, made_up):
@@ -125,6 +146,20 @@ def test_a_split_trajectory_is_confirmed_part_by_part(open_tab):
     assert sam.do("label", faces=[0], label="Ana")["progress"]["agreed"] == 1
     (face,) = sam.get("/api/clip", 0).json()["faces"]
     assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Ana"), (30, "Ben")]
+
+
+def test_renaming_a_character_keeps_the_other_person_of_a_split_trajectory(open_tab):
+    tab = open_tab()
+    tab.do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    tab.do("label", faces=ANA, label="Dr. Ana")
+    (face,) = tab.get("/api/clip", 0).json()["faces"]
+    assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Dr. Ana"), (30, "Ben")]
+
+
+def test_a_mention_takes_no_label_that_is_for_faces(open_tab, made_up):
+    words = {"clip": "v00", "caption": 0, "text": "Ana waves at Cy.", "start": 0, "end": 3}
+    assert "Choose SOMEONE" in open_tab().send("mention", **words, character="unknown").json()["detail"]
+    assert Log(made_up / "data/review").read() == []
 
 
 def test_a_corrected_mention_shows_at_once_and_joins_the_cast(open_tab):
@@ -191,6 +226,19 @@ def test_what_was_shown_as_saved_survives_kill_9(made_up, serve, start_app):
     (left_behind,) = (made_up / ".cache/review").glob("server-*")
     start_app()
     assert not left_behind.exists()
+
+
+@pytest.mark.slow
+def test_ctrl_c_during_a_request_says_what_to_run_and_nothing_else(made_up, serve, open_tab, capfd):
+    open_tab().do("label", faces=[0], label="Ana")
+    process, address = serve(made_up)
+    with socket.create_connection(("127.0.0.1", httpx.URL(address).port)) as unfinished:
+        headers = "Host: localhost\r\nContent-Type: application/json\r\nContent-Length: 2\r\nExpect: 100-continue"
+        unfinished.sendall(f"POST /api/label HTTP/1.1\r\n{headers}\r\n\r\n".encode())
+        assert b"100 Continue" in unfinished.recv(100)
+        process.send_signal(signal.SIGINT)
+        assert "Run `dvc repro`" in process.stdout.read()
+    assert capfd.readouterr().err == ""
 
 
 def test_a_clip_in_a_codec_that_browsers_lack_is_served_as_h264_frame_for_frame(open_tab, made_up, first_video):

@@ -84,6 +84,20 @@ def test_a_movie_is_reviewed_from_the_keyboard(page, made_up, serve):
     expect(page.locator("#finished")).to_contain_text("4 changes to apply. Run dvc repro")
 
 
+def test_a_new_name_is_not_taken_for_one_that_holds_its_letters_and_selecting_moves_no_face(page, made_up, serve):
+    page.goto(serve(made_up, "--reviewer", "Rae")[1] + "#?movie=Film")
+    for name, width in (("Ron", 1366), ("Na", 1000), ("Cas", 600)):  # wRONg, aNA, Outside the CASt
+        page.set_viewport_size({"width": width, "height": 768})
+        face = page.locator(".face").first
+        before = face.bounding_box()
+        face.click()
+        expect(page.locator("#ask")).to_contain_text("1 selected")
+        assert face.bounding_box() == before
+        press(page, "n")
+        choose(page, name)
+        expect_saved(page, f"1 face as {name}")
+
+
 def test_a_clip_plays_and_takes_a_split_and_a_mention_while_names_stay_text(page, made_up, rewrite, first_video, serve):
     rewrite(sentence=f" \U0001f44b the old doctor {MARKUP}")
     page.goto(serve(made_up, "--reviewer", MARKUP)[1] + "#?movie=Film")
@@ -103,9 +117,12 @@ def test_a_clip_plays_and_takes_a_split_and_a_mention_while_names_stay_text(page
     expect(page.locator(".box.chosen")).to_have_text(MARKUP)
     press(page, "ArrowLeft")
     expect(page.locator(".box.chosen")).to_have_text("Ana")
+    press(page, "ArrowRight", "n")
+    choose(page, "Ben")
+    expect_saved(page, "Ana and Ben")
 
     assert page.locator("img[src=x]").count() == 0
-    mention, split = Log(made_up / "data/review").read()
+    mention, split, _ = Log(made_up / "data/review").read()
     assert (mention.reviewer, mention.mention.words) == (MARKUP, "the old doctor")
     assert [(face.label, face.marks[0][0]) for face in split.faces] == [("Ana", 0), (MARKUP, 30 / 24)]
 
@@ -127,7 +144,7 @@ def test_a_correction_reaches_the_labels_and_outlives_new_trajectories_and_clust
     page.goto(serve(project.root, "--reviewer", "Rae")[1])
     page.get_by_role("link", name=video["movie"]).click()
     page.locator("#queues").get_by_text("Second pass").click()
-    expect(page.locator("#ask h1")).to_have_text("Not a face")
+    expect(page.locator("#ask h1")).to_have_text("Not a face?")
     page.locator(f".face[data-face='{face}']").dblclick()
     page.locator("#name-face").click()
     choose(page, "Captain Newname")

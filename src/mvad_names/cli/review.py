@@ -12,6 +12,7 @@ USUAL_PORT = 8765
 def command(reviewer: str | None, port: int | None, browser: bool) -> None:
     """Check and correct who each face is, in the browser."""
     import gc
+    import logging
     import socket
     import threading
     import webbrowser
@@ -42,9 +43,12 @@ def command(reviewer: str | None, port: int | None, browser: bool) -> None:
         if browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         config = uvicorn.Config(app, log_level="warning", ws="none", proxy_headers=False, timeout_graceful_shutdown=2)
+        server = uvicorn.Server(config)
+        # A clip that is still playing is cut off at Ctrl-C, which uvicorn would report with a traceback.
+        logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         threadpool_limits(1)  # the matrices are small, and idle threads would spin on the core that the browser needs
         gc.freeze()  # or a sweep over every imported module would now and then double the time of an action
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
         if session.project()["pending"]:
             click.echo("\nYour decisions are in data/review. Run `dvc repro` to apply them, and commit that folder.")

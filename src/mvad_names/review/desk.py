@@ -122,12 +122,13 @@ class Desk:
         return list(shown.values())[:MOST_CAPTIONS]
 
     def label(self, faces: list[int], label: str) -> list[Face]:
-        """To confirm the label of a trajectory that was split is to confirm its parts."""
+        """A trajectory that was split stays so: `label` goes to the person whom it shows longest."""
         marked = []
         for face in faces:
-            verdict = self.verdicts.get(face)
-            parts = verdict.parts if verdict and verdict.label == label else []
-            marked += self.movie.mark(face, {part.first_frame: part.label for part in parts} or {0: label})
+            starts = {0: label}
+            if verdict := self.verdicts.get(face):
+                starts = {one.first_frame: label if one.label == verdict.label else one.label for one in verdict.parts}
+            marked += self.movie.mark(face, starts)
         return marked
 
     def mention(self, clip: str, caption: int, text: str, start: int, end: int, **meaning: Any) -> Mention:
@@ -135,6 +136,8 @@ class Desk:
         place = self.movie.clips[self.movie.clips["clip"] == clip]
         if not len(place) or not text[start:end].strip():
             raise UserError("These words are in no caption. Reload the page.")
+        if meaning["character"] in (UNKNOWN, WRONG):
+            raise UserError(f"Only a face can be {meaning['character']}. Choose SOMEONE, or Not a mention.")
         row, captions = place.iloc[0], self.movie.captions
         twins = (captions["clip"] == clip) & (captions["text"] == text) & (captions["caption"] < caption)
         time = (row["film_start"] + row["film_end"]) / 2

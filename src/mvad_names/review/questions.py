@@ -16,6 +16,8 @@ LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5
 """No guess is trusted further; the second is for a character to whom no reviewer has given a face yet."""
 LEAVES_CLUSTER = 0.8
 WORTH_SHOWING = 0.15
+WORTH_NAMING = 0.01
+"""Where no caption or portrait names anyone, a cluster with this share of the faces is not taken for an extra."""
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
     """Questions on the faces that nobody has labelled, the most useful first.
 
     A question costs the reviewer one action, and so does each face that does not belong in it. So a cluster is asked
-    alone if at least one of its faces is expected to be misnamed; all others are gathered under their likeliest label.
+    alone if at least one of its faces is expected to be misnamed; all others are gathered under their likeliest label,
+    except that two people who share a frame are not offered one name together.
     """
     faces = np.flatnonzero(guesses.decided < 0)
     chances, cluster = guesses.chances[faces], evidence.cluster[faces]
@@ -49,10 +52,16 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
     doubt = np.bincount(cluster[stays], 1 - chances[stays, proposed[cluster[stays]]], minlength=len(totals))
     unseen = (proposed < unknown) & ~np.isin(proposed, guesses.decided)
     doubt = np.maximum(doubt, sizes * np.where(unseen, LEAST_DOUBT_UNSEEN, LEAST_DOUBT))
-    alone = stays & ((doubt >= 1) & (sizes > 1))[cluster]
+    apart = (doubt >= 1) & (sizes > 1)
+    if not len(evidence.mention_name) and not len(evidence.portrait_name):
+        apart |= (proposed == unknown) & (sizes >= WORTH_NAMING * len(evidence.cluster))
+    gathered = np.where(stays, proposed[cluster], best)
+    rivals = np.flatnonzero(stays & ~apart[cluster] & (gathered < unknown))
+    apart[cluster[rivals][_outdone(evidence, faces[rivals], gathered[rivals], guesses)]] = True
+    alone = stays & apart[cluster]
 
     ranked = []
-    keys = np.where(alone, len(guesses.labels) + cluster, np.where(stays, proposed[cluster], best))
+    keys = np.where(alone, len(guesses.labels) + cluster, gathered)
     order = np.argsort(keys, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(faces) else ():
         mean, own = chances[rows].mean(axis=0), bool(alone[rows[0]])
@@ -62,7 +71,8 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
         name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
         confidence = None if label is None else float(mean[number])
         core = np.bincount(cluster[rows]).max()
-        question = Question(name, faces[rows], label, _reason(label, core == len(rows) > 1), confidence, tuple(others))
+        reason = _reason(label, others, one_cluster=core == len(rows) > 1)
+        question = Question(name, faces[rows], label, reason, confidence, tuple(others))
         # A large cluster teaches what a person looks like, so odd faces gain by waiting; strangers gain most.
         ranked.append(((not own and number >= unknown, -core * (2 - mean[number]), -len(rows)), question))
     return [question for _, question in sorted(ranked, key=lambda pair: pair[0])]
@@ -98,14 +108,24 @@ def least_typical_first(question: Question, evidence: Evidence, guesses: Guesses
     return faces[np.argsort(evidence.embeddings[faces] @ centre, kind="stable")]
 
 
-def _reason(label: str | None, one_cluster: bool) -> str:
+def _outdone(evidence: Evidence, faces: Faces, label: Faces, guesses: Guesses) -> Faces:
+    """The places in `faces` of those that share a frame with one whom their `label` fits better."""
+    one, other = sparse.triu(evidence.together[faces][:, faces]).coords
+    chance = guesses.chances[faces, label]
+    return np.where(chance[one] < chance[other], one, other)[label[one] == label[other]]
+
+
+def _reason(label: str | None, others: list[str], one_cluster: bool) -> str:
+    alike = "They look like one person. " if one_cluster else ""
+    if others:
+        return f"{alike}{' or '.join(others)} could fit too."
     if label is None:
-        return "They look like one person, whom nothing names yet."
+        return f"{alike}No caption or portrait tells who this is."
     if label == UNKNOWN:
         return "No character looks like this."
     if label == WRONG:
         return "Other false faces look like this."
-    return "They look like one person." if one_cluster else "No other name fits as well."
+    return alike.strip() or "No other name fits as well."
 
 
 def _said(verdict: Verdict) -> str:

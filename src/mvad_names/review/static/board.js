@@ -20,13 +20,21 @@ let question;
 let latest = 0;
 
 const names = () => state.cast.map((character) => character.name);
+const asked = (label) => (label === title(label) ? `Is this ${label}?` : `${title(label)}?`);
 const targets = () => (grid.selected.size ? [...grid.selected] : grid.faces);
 
+/** Whether an answer that comes now is still wanted: the reviewer may have gone on, or back to the movies. */
+function stillHere() {
+  const [turn, movie] = [latest, view.movie];
+  return () => turn === latest && movie === view.movie;
+}
+
 export async function go(change) {
-  const turn = ++latest;
+  latest++;
+  const wanted = stillHere();
   try {
     const next = await get("/api/board", { ...view, position: 0, ...change });
-    if (turn === latest) show(next);
+    if (wanted()) show(next);
   } catch (error) {
     warn(error.message);
     if (!view.edition) location.hash = "";
@@ -44,7 +52,7 @@ function show(next, leaving = null) {
     view.position = Math.max(state.questions.findIndex(({ id }) => id === view.question), 0);
     grid.show(question?.faces ?? [], question?.notes ?? {});
     drawEvidence(question, play);
-  }
+  } else if (state.question?.id === question.id && state.question.label === question.label) drawEvidence(state.question, play);
   $("#board").hidden = false;
   fill($("#movie-progress"), progressBar(state.progress));
   Object.assign($("#undo"), { hidden: false, disabled: !state.undo, title: state.undo?.text ?? "" });
@@ -57,25 +65,30 @@ function show(next, leaving = null) {
 
 function drawAsk() {
   if (!question) return fill($("#ask"));
-  const button = (spec, text, key, onclick) => h(spec, { onclick }, h("span.cut", {}, text), key && h("kbd", {}, key));
+  const button = (spec, text, key, onclick, disabled) => h(spec, { onclick, disabled }, h("span.cut", {}, text), key && h("kbd", {}, key));
   const chosen = grid.selected.size;
-  const rest = chosen ? ` the other ${number(grid.faces.length - chosen)}` : "";
+  const left = grid.faces.length - chosen;
   const { label, confidence, reason, alternatives, examples } = question;
+  const verb = label == null ? "Name" : "Accept";
   const percent = Math.min(99, Math.round(100 * confidence));
   return fill(
     $("#ask"),
     examples.length > 0 && h("div.examples", {}, h("small", {}, "Named so far"), examples.map(thumbnail)),
-    h("h1", {}, h("span.cut", {}, heading(question)), confidence != null && h(percent >= 80 ? "span.badge.sure" : "span.badge", {}, `${percent}% likely`)),
+    h("h1", {}, h("span.cut", {}, label == null || view.queue === "named" ? heading(question) : asked(label)), confidence != null && h(percent >= 80 ? "span.badge.sure" : "span.badge", {}, `${percent}% likely`)),
     h("p.soft", {}, grid.faces.length > 1 ? `${count(grid.faces.length, "face")}, the least typical first. ${reason}` : reason),
+    // Selecting changes no button's width: the faces would move under the pointer, between two clicks.
     h(
       "div.actions",
       {},
-      view.queue !== "named" && button("button.primary", (label == null ? "Name" : "Accept") + rest, "Enter", () => accept()),
-      (chosen > 0 || label != null) && button("button", chosen ? `Move ${number(chosen)} to…` : "Rename…", "N", rename),
-      button("button", "Unknown", "U", () => give("unknown")),
-      button("button", "Wrong", "W", () => give("wrong")),
-      alternatives.map((other) => button("button", `${title(other)}?`, null, () => give(other))),
+      view.queue !== "named" && button("button.primary", `${verb} ${number(left)}`, "Enter", () => accept(), left === 0),
+      alternatives.map((other) => button("button", title(other), null, () => give(other))),
+      button("button", "Another name…", "N", rename, label == null && !chosen),
+      button("button", title("unknown"), "U", () => give("unknown")),
+      button("button", title("wrong"), "W", () => give("wrong")),
     ),
+    chosen
+      ? h("small.hint.cut.selection", {}, `${number(chosen)} selected. `, view.queue === "named" ? "Choose another label." : `${verb} leaves them out; any other answer is for them alone.`)
+      : h("small.hint.cut", {}, left > 1 && "Click any face that does not belong. ", "Double-click a face to see its clip and correct its caption."),
   );
 }
 
@@ -85,7 +98,7 @@ function drawFinished() {
   fill(
     $("#finished"),
     h("h1", {}, state.progress.faces ? EMPTY[view.queue] : "No face was found in this movie"),
-    h("p.soft", {}, nextStep(state.pending)),
+    h("p.soft", {}, state.pending ? nextStep(state.pending) : "The last run has taken in every decision."),
     waiting
       ? h("button.primary", { onclick: () => go({ queue: waiting, question: null }) }, `${QUEUES[waiting]}: ${count(state.queues[waiting], "face")}`)
       : h("button.primary", { onclick: () => (location.hash = "") }, "All movies"),
@@ -94,9 +107,9 @@ function drawFinished() {
 
 /** Save a decision about `faces`, and say whether that worked. */
 async function decide(action, fields, faces = [], closes = false) {
-  const turn = latest;
+  const wanted = stillHere();
   const next = await save(action, fields);
-  if (next && turn === latest) show(next, closes ? null : faces);
+  if (next && wanted()) show(next, closes ? null : faces);
   return Boolean(next);
 }
 
@@ -126,7 +139,8 @@ function play(face = grid.current) {
 
 function step(by) {
   const at = state.questions.findIndex(({ id }) => id === view.question);
-  const next = state.questions[Math.max(at + by, 0)];
+  // A question may leave the list while its last faces are still on the desk. The next then has its place.
+  const next = state.questions[Math.max(at < 0 ? view.position + Math.min(by, 0) : at + by, 0)];
   if (next) go({ question: next.id });
 }
 

@@ -72,7 +72,7 @@ function drawCaption(caption, names, correct) {
           anchor = index;
         },
         onmouseenter: (event) => event.buttons && highlight(run(index)),
-        onmouseup: () => ask(index),
+        onmouseup: (event) => event.button === 0 && ask(index),
       },
       text,
     );

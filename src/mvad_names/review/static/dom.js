@@ -19,7 +19,19 @@ export function fill(element, ...children) {
   return element;
 }
 
-export const number = (value) => value.toLocaleString("en");
+/** Make `list` hold `build(item)` for each item. A row whose item is as it was stays, and is not laid out again. */
+export function update(list, items, build) {
+  const keys = items.map((item) => JSON.stringify(item));
+  for (const row of [...list.children]) if (!keys.includes(row.key)) row.remove();
+  keys.forEach((key, index) => {
+    const here = list.children[index] ?? null;
+    if (here?.key === key) return;
+    const row = [...list.children].slice(index).find((other) => other.key === key) ?? Object.assign(build(items[index]), { key });
+    list.insertBefore(row, here);
+  });
+}
+
+export const number = new Intl.NumberFormat("en").format;
 export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 
 /** The server counts offsets in code points, and JavaScript's strings do not. */
@@ -34,12 +46,13 @@ export function progressBar({ faces, reviewed, checked }) {
     return bar;
   });
   const hint = { title: `${number(checked)} checked by a second reviewer` };
-  return h("div.progress", hint, h("div.meter", {}, bars), `${number(reviewed)} of ${count(faces, "face")}`);
+  return h("div.progress", hint, h("div.meter", {}, bars), `${number(reviewed)} of ${count(faces, "face")} reviewed`);
 }
 
 export function nextStep(pending) {
-  if (!pending) return ["No new decisions since the last ", h("code", {}, "dvc repro"), "."];
-  return [`${count(pending, "change")} to apply. Run `, h("code", {}, "dvc repro"), " and commit ", h("code", {}, "data/review"), "."];
+  const code = (text) => h("code", {}, text);
+  const outcome = "the labels, the named captions, the release and the report";
+  return [`${count(pending, "change")} to apply. Run `, code("dvc repro"), ` to update ${outcome}. Then commit `, code("data/review"), "."];
 }
 
 let alertTimer;

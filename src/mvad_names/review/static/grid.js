@@ -3,7 +3,7 @@
 import { media } from "./api.js";
 import { fill, h } from "./dom.js";
 
-const BATCH = 96; // tiles are made as they come into view, so that a thousand faces show as fast as ten
+const BATCH = 32; // tiles are made as they come into view, so that a thousand faces show as fast as ten
 const FEW = 20;
 
 export class Grid {
@@ -17,7 +17,7 @@ export class Grid {
   constructor(element, { onselect, onopen }) {
     Object.assign(this, { element, onselect, onopen });
     const grow = (entries) => entries.some((entry) => entry.isIntersecting) && this.#makeTiles(this.#tiles.length + BATCH);
-    this.#watcher = new IntersectionObserver(grow, { root: element, rootMargin: "600px" });
+    this.#watcher = new IntersectionObserver(grow, { root: element, rootMargin: "200px" });
   }
 
   get current() {

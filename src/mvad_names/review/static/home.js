@@ -22,8 +22,9 @@ export async function showHome() {
     fill(
       home,
       h("h1", {}, "Movies"),
-      h("p.soft", {}, "Check who each face is. Every decision is saved as you make it."),
-      h("p.next", {}, nextStep(pending), orphans > 0 && ` ${count(orphans, "decision")} kept for videos that are no longer in the source.`),
+      h("p.soft", {}, "Open a movie to check who each face is. Every decision is saved as you make it, so you can stop at any time."),
+      pending > 0 && h("p.next", {}, nextStep(pending)),
+      orphans > 0 && h("p.next", {}, `${count(orphans, "decision")} kept for videos that are no longer in the source.`),
       movies.length ? h("div.movies", {}, rows) : h("p.soft", {}, "The source holds no video, so there is no face to review."),
     );
     // One at a time, so that opening a movie never waits behind the others.

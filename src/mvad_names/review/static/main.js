@@ -10,6 +10,7 @@ function route() {
   const movie = new URLSearchParams(location.hash.slice(1)).get("movie");
   Object.assign(view, { movie, edition: null, queue: "open", question: null });
   for (const id of ["home", "board", "undo"]) $(`#${id}`).hidden = true;
+  $("#back").hidden = !movie;
   $("#player").close();
   fill($("#movie-name"), movie);
   fill($("#movie-progress"));
@@ -21,7 +22,7 @@ function route() {
 
 function askName() {
   const [dialog, input] = [$("#sign-in"), $("#sign-in input")];
-  input.value = view.reviewer ?? "";
+  input.value = view.reviewer ?? localStorage.getItem("reviewer") ?? "";
   dialog.onclose = () => view.reviewer || dialog.showModal();
   $("#sign-in form").onsubmit = () => signIn(input.value.trim());
   dialog.showModal();
@@ -31,6 +32,7 @@ function askName() {
 function signIn(name) {
   view.reviewer = name;
   sessionStorage.setItem("reviewer", name); // by tab, so that two people can share a browser
+  localStorage.setItem("reviewer", name); // offered next time, since another spelling is another reviewer
   fill($("#reviewer"), name);
   route();
 }

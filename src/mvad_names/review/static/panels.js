@@ -1,7 +1,7 @@
 // The lists on both sides of the grid.
 
 import { media, view } from "./api.js";
-import { $, count, fill, h, number, slice, title } from "./dom.js";
+import { $, count, fill, h, number, slice, title, update } from "./dom.js";
 
 export const QUEUES = { open: "To name", check: "Second pass", disputed: "Disagreements", named: "Named" };
 
@@ -22,30 +22,32 @@ export function drawQueues(state, go) {
 }
 
 export function drawQuestions(state, go) {
-  const rows = state.questions.map((question) =>
+  const rows = state.questions.map((question) => ({ ...question, edition: view.edition, current: question.id === view.question }));
+  update($("#questions"), rows, (question) =>
     h(
       "li",
       {},
       h(
         "button.row",
-        { "aria-current": String(question.id === view.question), onclick: () => go({ question: question.id }) },
+        { "aria-current": String(question.current), onclick: () => go({ question: question.id }) },
         thumbnail(question.face),
         h("span.cut", {}, heading(question), h("small", {}, count(question.size, "face"))),
       ),
     ),
   );
-  fill($("#questions"), rows, state.more > 0 && h("small", {}, `and ${number(state.more)} more`));
-  $("#questions [aria-current=true]")?.scrollIntoView({ block: "nearest" });
+  fill($("#more"), state.more > 0 && `and ${number(state.more)} more`);
+  $("#questions [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 export function drawCast(state, give) {
-  const rows = state.cast.map(({ name, face, faces }, index) =>
+  const rows = state.cast.map((character, index) => ({ ...character, index, edition: view.edition }));
+  update($("#cast"), rows, ({ name, face, faces, index }) =>
     h(
       "li",
       {},
       h(
         "button.row",
-        { title: name, onclick: () => give(name) },
+        { title: `Name the selected faces, or all, ${name}`, onclick: () => give(name) },
         face == null ? h("span.initial", {}, slice(name, 0, 1)) : thumbnail(face),
         h("span.cut", {}, name),
         faces > 0 && h("small", {}, number(faces)),
@@ -53,7 +55,7 @@ export function drawCast(state, give) {
       ),
     ),
   );
-  fill($("#cast"), rows);
+  $("#no-cast").hidden = rows.length > 0;
 }
 
 export function drawEvidence(question, play) {
@@ -69,5 +71,5 @@ export function drawEvidence(question, play) {
       ),
     ),
   );
-  fill($("#evidence"), rows.length ? rows : question && h("p.soft", {}, "No caption of these faces' clips supports a name."));
+  fill($("#evidence"), rows.length ? rows : question && h("p.soft", {}, "No caption supports a name for these faces."));
 }

@@ -23,7 +23,9 @@ export async function openPlayer(face, actions) {
   } catch (error) {
     return warn(error.message);
   }
-  [board, opened, chosen] = [actions, face, face];
+  [board, opened] = [actions, face];
+  fill($("#boxes"));
+  choose({ face });
   $("#screen").style.setProperty("--aspect", clip.aspect);
   $("#seek").max = clip.times.length - 1;
   fill($("#clip-name"), clip.name);
@@ -45,6 +47,7 @@ function draw() {
 
 function choose({ face }) {
   chosen = face;
+  $("#name-face img").src = media("face", face);
   place();
 }
 
@@ -94,10 +97,18 @@ async function change(action, fields, faces) {
   if (await board.decide(action, fields, faces)) await refresh();
 }
 
+/** Save the labels that begin on these frames, and keep the face's other parts. */
+function relabel(face, starts) {
+  const parts = Object.fromEntries([...face.parts.map((part) => [part.first_frame, part.label]), ...starts]);
+  return change("split", { face: face.face, parts }, [face.face]);
+}
+
 async function name() {
-  const faces = [chosen];
-  const label = await pick("Name this face", board.names());
-  if (label !== undefined) await change("label", { faces, label }, faces);
+  const face = subject();
+  const part = face.parts.length > 1 && (partAt(face, clip.first_frame + at) ?? face.parts[0]);
+  const label = await pick(part ? `From frame ${part.first_frame} on, this is` : "Name this face", board.names());
+  if (label === undefined) return;
+  await (part ? relabel(face, [[part.first_frame, label]]) : change("label", { faces: [face.face], label }, [face.face]));
 }
 
 async function split() {
@@ -107,9 +118,7 @@ async function split() {
   const current = partAt(face, frame - 1);
   const before = current.decided ? current.label : await pick(`Before frame ${frame}, this is`, board.names(), NO_CHARACTER, current.label);
   const after = before && (await pick(`From frame ${frame} on, this is`, board.names()));
-  if (!after) return;
-  const parts = Object.fromEntries([...face.parts.map((part) => [part.first_frame, part.label]), [current.first_frame, before], [frame, after]]);
-  await change("split", { face: face.face, parts }, [face.face]);
+  if (after) await relabel(face, [[current.first_frame, before], [frame, after]]);
 }
 
 const toggle = () => (video.paused ? video.play() : hold());
