@@ -96,6 +96,20 @@ WITHOUT_CAST = {
     "husband and wife": ["{Bennet} lifts his hat to {Mrs. Bennet}."],
     "capitals": ["{MARA=Mara} WAVES AT THE DOG.", "RAIN FALLS.", "{KOFI=Kofi} sits."],
     "a pair": ["{Ingrid} and {Ravi} run."],
+    "a couple": ["Mr. and {Mrs. Patel} arrive."],
+    "initials and suffixes": [
+        "{T.J.} grins at {Martin Reyes Jr.}, who nods.",
+        "She hugs {T.J=T.J.}.",
+        "{TJ=T.J.} sits.",
+    ],
+    "contractions": ["{Kev} waves.", "{Kev}'d left the keys."],
+    "particles and hyphens": ["{d'Artagnan} doffs his hat.", "{al-Rashid} unrolls a map.", "{Mei-Ling} throws a ball."],
+    "a family": ["{Mummy Bear} hugs {Daddy Bear}.", "{Dad} pours tea."],
+    "irregular verbs": ["{Mr. Darnley} rode up the drive.", "{Darnley=Mr. Darnley} knelt."],
+    "names that are places too": ["{Florence} swept the hearth.", "{José María} tunes a guitar.", "Paris glitters."],
+    "places that no dictionary has": ["{Aelric} rides toward Eldermoor.", "At Walford, {Aelric} stops."],
+    "single quotes": ["{Jo} mouths, 'Sorry Anna.'", "{Jo}'s hat hits {Marcus}' dog."],
+    "a capital on a common word": ["{Jo} and {Marcus} play Monopoly."],
 }
 
 
@@ -169,10 +183,11 @@ def table(texts):
 
 
 def test_the_someone_version_hides_every_name(rows):
-    captions = table(["The Engineer takes Mara's hat from [...].", "Rain falls."])
+    captions = table(["The Engineer takes Mara's hat from [...].", "Rain falls.", "T.J. grins at T.J."])
     assert rows(with_someone(captions, parse_captions(captions)), "someone tagged") == [
         ("SOMEONE takes SOMEONE's hat from SOMEONE.", "SOMEONE<Engineer> takes SOMEONE<Mara>'s hat from SOMEONE."),
         ("Rain falls.", "Rain falls."),
+        ("SOMEONE grins at SOMEONE.", "SOMEONE<T.J.> grins at SOMEONE<T.J.>."),
     ]
 
 

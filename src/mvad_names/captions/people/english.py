@@ -12,16 +12,18 @@ TITLES_OF_WOMEN = (
     WIVES
     | MISSES
     | _words("ms dame queen princess duchess countess baroness empress sister mother aunt auntie grandma granny")
+    | _words("mum mummy mom mommy mama grandmother")
 )
 TITLES_OF_MEN = _words(
-    "mr mister monsieur herr senor signor sir lord king prince duke count baron emperor brother father uncle grandpa"
+    "mr mister monsieur herr senor signor sir lord king prince duke count baron emperor brother father uncle grandpa "
+    "dad daddy papa grandad grandfather"
 )
 RANKS = _words(
     "dr doctor prof professor nurse coach judge reverend rev pastor rabbi bishop cardinal principal president senator "
     "sen governor gov mayor chancellor minister ambassador officer detective det inspector constable sheriff deputy "
     "marshal agent chief commissioner warden general gen colonel col major maj captain capt cpt lieutenant lt "
     "commander cmdr cdr admiral adm ensign sergeant sgt ssgt tsgt msgt gysgt sfc corporal cpl lcpl private pvt pfc "
-    "specialist spc corpsman 1st 2nd"
+    "specialist spc corpsman 1st 2nd pc wpc ds dci"
 )
 TITLES = TITLES_OF_WOMEN | TITLES_OF_MEN | RANKS
 ABBREVIATIONS = _words(
@@ -35,7 +37,8 @@ INDEFINITE = _words("a an another one two three four five several some many more
 DETERMINERS = ARTICLES | INDEFINITE | _words("his their its our my your this these those")
 PRONOUNS = _words("i you he she it we they")
 LOCATIVES = _words("in inside into across through throughout outside within")
-PREPOSITIONS = LOCATIVES | _words("of on at to from with by near over under along past toward towards behind beside")
+OF_PLACES = LOCATIVES | _words("of on from near over under along past toward towards")
+PREPOSITIONS = OF_PLACES | _words("at to with by behind beside")
 AUXILIARIES = _words("is was has had does did will would can could must may might cannot")
 SEX_OF_PRONOUN = {"he": "he", "his": "he", "himself": "he", "she": "she", "her": "she", "herself": "she"}
 CALENDAR = _words(

@@ -74,7 +74,7 @@ class _Names:
 
     def __init__(self, roster: Roster, phrases: Phrases, lexicon: Lexicon, discover: bool) -> None:
         self._roster, self._uses, self._lexicon, self._discover = roster, phrases.uses, lexicon, discover
-        self._listed = set(roster.forms)
+        self._listed, self._lower_case = set(roster.forms), phrases.lower_case
         self.meaning: dict[Key, str] = {}
         self.ambiguous: dict[str, list[str]] = {}
         kinds = {key[-1] for key, uses in self._uses.items() if any(u.determiner in english.INDEFINITE for u in uses)}
@@ -148,11 +148,14 @@ class _Names:
         return any((word,) in self._people for word in words)
 
     def _vouches(self, character: str, key: Key) -> bool:
-        """Whether being in a listed name makes a phrase a person: "Hale" is one, the "TV" of "TV Anchor" is not."""
+        """Whether being in a known name makes a phrase a person: "Hale" is one, the "TV" of "TV Anchor" is not."""
         lexicon, uses = self._lexicon, self._uses[key]
         name = untitled(self._roster.forms[character][0])
-        if character not in self._listed or lexicon.sounds_like_place(key[-1]):
-            return False
+        acts = any(use.verb and not use.determiner for use in uses)
+        if character not in self._listed:  # found in the captions, so the part has to act: "Ji-woo waves"
+            return acts and key[-1] not in self._lower_case
+        if lexicon.sounds_like_place(key[-1]):
+            return acts
         if any(use.determiner == "the" and use.telling for use in uses):
             return key[-1] in english.TITLES or (key[-1] == name[-1] and lexicon.is_person_noun(key[-1]))
         proper = any(lexicon.sounds_like_name(word) or not lexicon.is_word(word) for word in name if word.isalpha())

@@ -11,7 +11,8 @@ from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, NAMES_THAT_
 if TYPE_CHECKING:
     from spacy.language import Language
 
-# A word is compared with the mean vector of each group of examples.
+# A word is compared with the mean vector of each group of examples. The model has only 20,000 distinct vectors, and
+# Madison shares Chicago's as London does a first name's, so a likeness is a hint that a word's uses may overrule.
 _EXAMPLES = {
     "name": "John David Peter Carlos Ahmed Ivan Mary Susan Anna Laura Priya Sofia Smith Garcia Murphy Schmidt",
     "place": "London Texas Germany Chicago Africa Tokyo",
@@ -52,6 +53,12 @@ class Lexicon:
     def is_present_verb(self, word: str) -> bool:
         """Whether it can follow "he" in the present tense."""
         return word in AUXILIARIES or (word.endswith("s") and self.lemma(word, "verb") not in (None, word))
+
+    def is_past_verb(self, word: str) -> bool:
+        """Such as "waved" or "knelt". An irregular form that is also a noun, as "rose" is, does not count."""
+        if word.endswith("ed"):
+            return bool(self.lemma(word, "verb"))
+        return word in self._irregular["verb"] and not word.endswith("ing") and not self.lemma(word, "noun")
 
     def is_only(self, word: str, kind: str) -> bool:
         return [other for other in self._lemmas if self.lemma(word, other)] == [kind]

@@ -1,5 +1,6 @@
 """The phrases of a movie's captions that may be names, each with all its uses."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -12,6 +13,7 @@ from mvad_names.captions.people.words import Word
 
 MAX_NAME_WORDS = 8
 APART = 5  # uses of each word alone for one of the two together, from which they are two people
+_AFTER_PARTICLE = re.compile(rf"^(?:d|l|{'|'.join(sorted(english.PARTICLES))})['\u2019-]")  # d'Artagnan, al-Rashid
 
 
 class Phrases:
@@ -76,7 +78,7 @@ class Phrases:
         if word.tag is not None or word.quoted or key in english.ARTICLES or key.isdigit():
             return False
         following = words[index + 1] if index + 1 < len(words) and words[index + 1].joined else None
-        if cased and not word.text[0].isupper():
+        if cased and not _AFTER_PARTICLE.sub("", word.text)[0].isupper():
             if key in english.PARTICLES:
                 return bool(word.joined and following and following.text.istitle() and words[index - 1].text.istitle())
             return key in self._roster.words and not lexicon.is_word(key) and key not in english.TITLES

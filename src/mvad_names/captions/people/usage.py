@@ -17,13 +17,16 @@ class Use(NamedTuple):
     first: int
     stop: int
     text: str
-    telling: bool  # it has a capital where none is due, or is paired with a name that has: "Hope and Tom"
+    telling: bool  # it has a capital where none is due, or is paired
+    paired: bool  # with a name: "Hope and Tom"
     determiner: str | None  # the one right before it
     described: bool  # an article and adjectives come before it
     verb: str | None  # the lemma of the verb that follows
     singular: bool  # that verb shows it: "Kerns runs"
+    handles: bool  # that verb has an object: "Madison lifts a cup"
     owns: bool
     located: bool  # "in Paris"
+    visited: bool  # as a place may be: "toward Paris"
     modifies: bool  # "Rose petals"
     pronoun: str | None
 
@@ -38,21 +41,36 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
     if before in english.PREPOSITIONS:  # "a sign on Hale Street reads"
         verb = None
     paired = after == "and" and any(word.text[0].isupper() for word in words[stop + 1 : stop + 2])
+    has_object = any(word.joined and word.key in english.DETERMINERS for word in words[stop + 1 : stop + 2])
+    as_place = before in english.OF_PLACES or (before == "at" and words[first - 1].opens)
     return Use(
         caption,
         first,
         stop,
-        " ".join(word.text + "." * (word.key in english.ABBREVIATIONS) for word in phrase),
-        telling=cased and (paired or any(word.text[0].isupper() and not word.opens for word in phrase)),
+        " ".join(_with_stop(word) for word in phrase),
+        telling=cased and (paired or any(map(_has_free_capital, phrase))),
+        paired=paired,
         determiner=before if before in english.DETERMINERS else None,
         described=noun_phrase_start(words, first, lexicon) < first - 1,
         verb=verb,
         singular=bool(verb and after and lexicon.is_present_verb(after) and after.endswith("s")),
+        handles=bool(verb) and has_object,
         owns=phrase[-1].owns,
         located=before in english.LOCATIVES and not phrase[-1].owns,
+        visited=as_place and not phrase[-1].owns and (not after or lexicon.is_function_word(after)),
         modifies=modifies,
         pronoun=pronoun_after(words, stop, lexicon) if verb else None,
     )
+
+
+def _with_stop(word: Word) -> str:
+    """Mr and Mr. are one spelling, as are T.J and T.J."""
+    return word.text.rstrip(".") + "." if word.key in english.ABBREVIATIONS or "." in word.text else word.text
+
+
+def _has_free_capital(word: Word) -> bool:
+    """One that the start of a sentence does not explain, as in "Mei-Ling"."""
+    return word.text[0].isupper() and (not word.opens or word.text.partition("-")[2].istitle())
 
 
 def verb_after(words: Sequence[Word], stop: int, lexicon: Lexicon) -> str | None:
@@ -60,7 +78,7 @@ def verb_after(words: Sequence[Word], stop: int, lexicon: Lexicon) -> str | None
     for word in words[stop : stop + 2]:
         if not word.joined or word.tag is not None:
             break
-        if lexicon.is_present_verb(word.key) or (word.key.endswith("ed") and lexicon.lemma(word.key, "verb")):
+        if lexicon.is_present_verb(word.key) or lexicon.is_past_verb(word.key):
             return lexicon.lemma(word.key, "verb") or word.key
         if not lexicon.is_only(word.key, "adv") and word.key not in ("then", "just", "now", "still"):
             break

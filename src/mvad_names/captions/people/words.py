@@ -10,10 +10,15 @@ from mvad_names.captions.people.english import ABBREVIATIONS
 _LETTERS = r"[\w\u0300-\u036f]+"
 _WORD = re.compile(
     r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\[(?:\.\.\.|\u2026)\])"
-    rf"|{_LETTERS}(?:(?:-|['\u2019](?![sS]\b))(?!SOMEONE){_LETTERS})*"
+    # "T.J." and "Jr." keep their last stop unless it may end the sentence too.
+    r"|(?:(?:[A-Z]\. ?){1,3}[A-Z]|[JS]r)(?:\.(?=[,'\u2019]| [a-z])|(?=\.))"
+    rf"|{_LETTERS}(?:(?:-|['\u2019](?!(?i:s|ll|d)\b))(?!SOMEONE){_LETTERS})*"
 )
 _OWNS = re.compile(r"['\u2019][sS]\b|(?<=[sS])['\u2019](?= )")
-_QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d')
+_QUOTED = re.compile(
+    r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d'
+    r"|(?<!\S)['\u2018][A-Z](?:[^'\u2018\u2019]|\b['\u2019]\b)*+['\u2019](?!\w)"  # British quotation marks
+)
 _BREAK = re.compile(r'[.!?:;\u2026(\[\]"\u201c\u2013\u2014]|-\s|--')
 
 
@@ -31,9 +36,9 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def key_of(text: str) -> str:
-    """In lower case and without accents, which describers often drop."""
+    """In lower case, without accents and the stops of initials, which describers often drop."""
     letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'").casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in ". ")
 
 
 def split_words(text: str) -> list[Word]:
@@ -57,4 +62,4 @@ def split_words(text: str) -> list[Word]:
 
 
 def _is_abbreviation(word: Word) -> bool:
-    return word.key in ABBREVIATIONS or (len(word.text) == 1 and word.text.isupper())
+    return word.key in ABBREVIATIONS or bool(re.fullmatch(r"(?:[A-Z]\. ?)*[A-Z]", word.text))
