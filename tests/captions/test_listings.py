@@ -139,6 +139,8 @@ def test_a_top_level_sheet_names_its_movies_or_is_told_to(read, rows):
     [
         "id,start,end,text\n1,0:01.5,0:04,Rain.\n",
         "video;in;out;text\nf.mp4;1,5;4;Rain.\n",
+        "video,start_sec,end_sec,caption\nf,1.5,4,Rain.\n",
+        "From,To,Description\n1.5,4,Rain.\n",
         "f_00.00.01.500-00.00.04.000,Rain.",
     ],
 )
@@ -180,8 +182,11 @@ def test_given_captions_replace_those_of_their_movie_alone(read, rows):
         ("labels.tsv", "a1\ttrain\na2\ttest\n", "no sentences"),
         ("durations.csv", "clip,seconds\na1,3.2\na2,4.0\n", "no sentences"),
         ("captions.csv", "video,start,duration,caption\na1,1,2,Rain.\n", "`start` but no `end`"),
+        ("captions.csv", "video,Start (ms),End (ms),caption\na1,10,40,Rain.\n", "frames or milliseconds"),
+        ("captions.csv", "video,start_frame,end_frame,caption\na1,10,40,Rain.\n", "frames or milliseconds"),
+        ("cast.csv", "Name,Role\nMara,lead\n", "names and one of roles"),
     ],
-    ids=range(14),
+    ids=range(17),
 )
 def test_an_unusable_file_is_reported_and_the_rest_goes_on(read, name, content, cause):
     found = read({f"m/{name}": content, "n/captions.tsv": TSV}, VIDEOS)

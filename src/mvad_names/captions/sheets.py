@@ -86,5 +86,5 @@ def _columns(row: Row, headings: Headings) -> dict[str, int]:
 
 @lru_cache(maxsize=1024)
 def _heading(cell: str) -> str:
-    """`Clip ID`, `clip_id` and `# clip id (required):` are one heading."""
-    return re.sub(r"\([^()]*\)|[\W_]", "", cell.casefold())
+    """`Clip ID`, `clip_id` and `# clip id (required):` are one heading. `start (ms)` is not `start`."""
+    return re.sub(r"\((?!(?:ms|milliseconds|frames?)\))[^()]*\)|[\W_]", "", cell.casefold())

@@ -17,8 +17,20 @@ HEADINGS = {
     "video": ["video", "video id", "video name", "video file", "file", "file name", "path"],
     "id": ["id"],
     "text": ["caption", "sentence", "description", "audio description", "text", "captions", "caption text"],
-    "start": ["start", "start time", "begin", "in", "time in"],
-    "end": ["end", "end time", "stop", "out", "time out"],
+    "start": [
+        "start",
+        "start time",
+        "start s",
+        "start sec",
+        "start seconds",
+        "begin",
+        "onset",
+        "from",
+        "in",
+        "time in",
+    ],
+    "end": ["end", "end time", "end s", "end sec", "end seconds", "stop", "offset", "to", "out", "time out"],
+    "other unit": ["start ms", "start time ms", "start milliseconds", "start frame", "start frames", "first frame"],
 }
 LSMDC_WIDTH = 6
 SAMPLE_ROWS = 1000
@@ -38,6 +50,8 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
     label = next((name for name in (("video", "clip") if timed else ("clip", "video", "id")) if name in columns), None)
     if "start" in columns and not timed and label != "clip":
         raise UnusableFile("has a column `start` but no `end`; add it or, for whole videos, head their column `clip`")
+    if "other unit" in columns and not timed and label != "clip":
+        raise UnusableFile("counts frames or milliseconds; give `start` and `end` in seconds or as 00:01:02.500")
     if not timed and not label:
         sheet, label = _guess_columns(sheet, videos, named_captions), "clip"
 
