@@ -82,3 +82,10 @@ def test_a_pin_holds_whatever_its_case_or_unicode_form(sheet):
     clips = pd.DataFrame({"movie": ["M"], "clip": ["caf\u00e9"]})
     pins, absent = read_pins([sheet("movie,clip,split\nm,CAFE\u0301,test\n")], clips)
     assert (pins[["movie", "clip", "split"]].to_numpy().tolist(), absent) == ([["M", "caf\u00e9", "test"]], 0)
+
+
+def test_pins_and_tracks_hold_after_a_spreadsheet_has_dropped_their_zeros(sheet):
+    known = pd.DataFrame({"movie": ["A", "B"], "clip": ["007", "7"], "video": ["007", "7"]})
+    pins, absent = read_pins([sheet("movie,clip,split\nA,7,test\nB,7,val\n")], known)
+    assert (pins.to_numpy().tolist(), absent) == ([["A", "007", "test"], ["B", "7", "val"]], 0)
+    assert read_tracks(sheet(HEADER + "7,t,0,1,2,3,4\n", "A"), known)["video"].tolist() == ["007"]

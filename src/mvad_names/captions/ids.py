@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from mvad_names.video.extensions import EXTENSIONS
 
@@ -22,6 +23,18 @@ def clip_id(cell: str) -> str:
 def fold(name: str) -> str:
     """A key under which names meet that differ only in case or Unicode form, as file systems let them."""
     return unicodedata.normalize("NFC", name).casefold()
+
+
+class Ids:
+    """Finds the id that a cell means, though it may differ in case or Unicode form, or a spreadsheet saved 007 as 7."""
+
+    def __init__(self, ids: Iterable[str]) -> None:
+        exact = sorted(set(ids))
+        self._by_spelling = {name.lstrip("0") or "0": name for name in exact if name.isdecimal()}
+        self._by_spelling |= {fold(name): name for name in exact} | {name: name for name in exact}
+
+    def find(self, cell: str) -> str | None:
+        return self._by_spelling.get(cell) or self._by_spelling.get(fold(cell))
 
 
 def movie_in(clip: str) -> str | None:

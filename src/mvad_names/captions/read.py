@@ -9,9 +9,11 @@ import pandas as pd
 
 from mvad_names.captions.cast import read_cast
 from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, is_companion, parse_file, promises_captions
+from mvad_names.captions.footage import Footage
 from mvad_names.captions.formats.entry import Entry
 from mvad_names.captions.ids import natural
-from mvad_names.captions.place import Clip, Footage, passed_over, place
+from mvad_names.captions.place import Clip, place
+from mvad_names.captions.subtitled import passed_over
 from mvad_names.errors import UnusableFile
 from mvad_names.params.captions import IngestParams
 from mvad_names.source.scan import SourceFile

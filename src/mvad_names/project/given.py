@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mvad_names.boxes import FACE
-from mvad_names.captions.ids import clip_id, fold
+from mvad_names.captions.ids import Ids, clip_id
 from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.source.scan import SourceFile
@@ -17,34 +17,33 @@ def read_pins(files: list[SourceFile], clips: pd.DataFrame) -> tuple[pd.DataFram
 
     A faulty file stops the run, since going on without it would leak an earlier test set into training.
     """
-    sheets = []
+    if not files:
+        return PINS.empty(), 0
+    ids = {str(movie): Ids(names.tolist()) for movie, names in clips.groupby("movie")["clip"]}
+    movies, absent = Ids(ids), 0
+    pins: dict[bool, dict[tuple[str, str], str]] = {False: {}, True: {}}
     for file in files:
         rows = _read(file, ["clip", "split"], ["movie"])
-        split = rows["split"].str.lower().map(SPLITS)
-        _refuse(file, rows, split.isna(), "split", "train, val or test")
-        movie = rows["movie"].where(rows["movie"] != "", file.movie or "")
-        sheets.append(rows.assign(split=split, movie=movie, clip=rows["clip"].map(clip_id), given=file.given))
-    if not sheets or not len(stated := pd.concat(sheets, ignore_index=True).rename_axis("pin").reset_index()):
-        return PINS.empty(), 0
-    known = clips[["movie", "clip"]]
-    stated = stated.assign(movie=respelt(stated["movie"], known["movie"]), clip=respelt(stated["clip"], known["clip"]))
-    anywhere = stated[stated["movie"] == ""].drop(columns="movie").merge(known)
-    if len(twice := anywhere[anywhere.duplicated("pin")]):
-        raise UserError(f"split.csv: several movies have a clip {twice['clip'].iloc[0]}. Add a `movie` column.")
-    pins = pd.concat([stated.merge(known), anywhere])
-    absent = len(stated) - len(pins)
-    pins = pins[pins["given"] == pins.groupby(["movie", "clip"])["given"].transform("max")]
-    pins = pins.drop_duplicates(list(PINS.columns))
-    if len(twice := pins[pins.duplicated(["movie", "clip"])]):
-        raise UserError(f"split.csv puts the clip {twice['clip'].iloc[0]} in two splits. Keep one.")
-    return pins.sort_values(["movie", "clip"]), absent
+        _refuse(file, rows, ~rows["split"].str.lower().isin(SPLITS), "split", "train, val or test")
+        for line, cell, word, named in rows.itertuples():
+            named, name, split = named or file.movie, clip_id(cell), SPLITS[word.lower()]
+            owners = filter(None, [movies.find(named)]) if named else ids
+            found = [(movie, clip) for movie in owners if (clip := ids[movie].find(name))]
+            if len(found) > 1:
+                raise UserError(f"{file.name}, line {line}: several movies have a clip {name}. Add a `movie` column.")
+            if not found:
+                absent += 1
+            elif pins[file.given].setdefault(found[0], split) != split:
+                raise UserError(f"{file.name}, line {line}: the clip {name} is pinned to two splits. Keep one.")
+    held = [(*key, split) for key, split in sorted((pins[False] | pins[True]).items())]
+    return pd.DataFrame(held, columns=list(PINS.columns), dtype="str"), absent
 
 
 def read_tracks(file: SourceFile, videos: pd.DataFrame) -> pd.DataFrame:
     """One `tracks.csv` as rows of `GIVEN_BOXES`. A row that holds only a video says that it shows no face."""
     rows = _read(file, [name for name in GIVEN_BOXES.columns if name != "movie"], [])
-    rows["video"] = rows["video"].map({cell: clip_id(cell) for cell in rows["video"].unique()})
-    rows["video"] = respelt(rows["video"], videos.loc[videos["movie"] == file.movie, "video"])
+    ids, cells = Ids(videos.loc[videos["movie"] == file.movie, "video"]), rows["video"].unique()
+    rows["video"] = rows["video"].map({cell: ids.find(clip_id(cell)) or clip_id(cell) for cell in cells})
     bare = (rows[["frame", *FACE]] == "").all(axis=1)
     faceless, rows = rows.loc[bare, ["video"]], rows[~bare]
     numbers = pd.DataFrame({name: pd.to_numeric(rows[name], errors="coerce") for name in ("frame", *FACE)}, dtype=float)
@@ -56,13 +55,6 @@ def read_tracks(file: SourceFile, videos: pd.DataFrame) -> pd.DataFrame:
     boxes = numbers.assign(video=rows["video"], trajectory=rows["trajectory"])
     _refuse(file, rows, boxes.duplicated(["video", "trajectory", "frame"]), "frame", "one box a frame in a trajectory")
     return pd.concat([boxes, faceless]).assign(movie=file.movie)
-
-
-def respelt(cells: "pd.Series[str]", ids: "pd.Series[str]") -> "pd.Series[str]":
-    """Each cell as the id that it names, though its case or Unicode form may differ."""
-    exact = set(ids)
-    folded = {fold(name): name for name in sorted(exact)}
-    return cells.map({cell: cell if cell in exact else folded.get(fold(cell), cell) for cell in cells.unique()})
 
 
 def _read(file: SourceFile, required: list[str], optional: list[str]) -> pd.DataFrame:

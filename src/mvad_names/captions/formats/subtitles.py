@@ -1,4 +1,7 @@
-"""SRT and WebVTT, and M-VAD's SRT, whose index lines name the clips."""
+"""SRT and WebVTT, and M-VAD's SRT, whose index lines name the clips.
+
+pysubs2 drops the index lines, and tells neither the offsets that writing names back needs nor a bad cue's line.
+"""
 
 import re
 from collections.abc import Container
