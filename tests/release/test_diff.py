@@ -2,7 +2,7 @@ import json
 
 import mvad_names
 from mvad_names.release.diff import describe, diff
-from mvad_names.tables import captions, naming, tracks
+from mvad_names.tables import captions, naming, source, tracks
 
 ZOE = 'Zoë "Z" & Co'
 
@@ -67,4 +67,15 @@ def test_splitting_a_trajectory_changes_the_label_of_one_piece(packed, repack):
     assert changes(repack((naming.PARTS, lambda rows: rows[:0])), packed) == [
         ("labels", "HEIST", record, "Bo", "Ana"),
         ("reviews", "HEIST", record, "reviewed by 1", "reviewed by 2"),
+    ]
+
+
+def test_a_new_movie_takes_one_line_and_a_hash_is_cut_short(packed, repack):
+    without = [(table, lambda rows: rows[rows.movie == "HEIST"]) for table in (source.VIDEOS, captions.CLIPS)]
+    old = repack(*without, weights={"face": {"kind": "vggface2", "sha256": "ab" * 32}})
+    assert list(describe(diff(mvad_names.load(old), mvad_names.load(packed)), 20)) == [
+        "settings: 1 changed",
+        "  changed face weights  'abababab' -> 'face'",
+        "movies: 1 added",
+        "  added   Café <1>  videos 1, characters 2, clips 3, splits 2, captions 3, mentions 2, faces 1",
     ]

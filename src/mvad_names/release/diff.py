@@ -1,5 +1,6 @@
 """What changed from one release to another."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from mvad_names.release.reader import Release, Tables
 from mvad_names.tables.release import TABLES
 
 SAME_BOX = 0.5  # IoU
+_HASH = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{56}\b")
 KINDS = (
     "settings",
     "movies",
@@ -40,7 +42,7 @@ class Change(NamedTuple):
 
     def __str__(self) -> str:
         sides = [value for value in (self.before, self.after) if value is not None]
-        values = "" if sides == [self.record] else " -> ".join(map(repr, sides))
+        values = "" if sides == [self.record] else _HASH.sub(r"\1", " -> ".join(map(repr, sides)))
         where = "" if self.movie is None or self.record.startswith(f"{self.movie}/") else f"{self.movie}: "
         return f"{self.verb:8}{where}{self.record}  {values}".rstrip()
 
@@ -58,17 +60,28 @@ def diff(old: Release, new: Release) -> Iterator[Change]:
 
 
 def describe(changes: Iterable[Change], shown: int | None) -> Iterator[str]:
-    """Lines to read: each kind with its counts, and at most `shown` of its changes."""
+    """Lines to read: each kind with its counts, and at most `shown` of its changes.
+
+    A movie that came or went takes one line, so that its records do not bury the changes to the others.
+    """
     by_kind: dict[str, list[Change]] = {kind: [] for kind in KINDS}
+    whole: dict[str | None, Counter[str]] = {}
     for change in changes:
-        by_kind[change.kind].append(change)
+        if change.kind == "movies":
+            whole[change.record] = Counter()
+        if change.movie in whole:
+            whole[change.movie][change.kind] += 1
+        else:
+            by_kind[change.kind].append(change)
     if not any(by_kind.values()):
         yield "No changes."
     for kind, found in by_kind.items():
         if found:
             counts = Counter(change.verb for change in found)
             yield f"{kind}: {', '.join(f'{count} {verb}' for verb, count in sorted(counts.items()))}"
-            yield from (f"  {change}" for change in found[:shown])
+            for change in found[:shown]:
+                held = whole[change.record].items() if kind == "movies" else ()
+                yield f"  {change}  {', '.join(f'{name} {count}' for name, count in held)}".rstrip()
             if hidden := len(found) - len(found[:shown]):
                 yield f"  and {hidden} more; --all lists them"
 
