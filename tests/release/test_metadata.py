@@ -60,4 +60,9 @@ def test_the_card_documents_every_column_and_counts_the_reviewed_labels(packed):
     for name, entry in TABLES.items():
         section = card.partition(f"### {name}\n")[2].partition("###")[0]
         assert all(f"| `{column}` |" in section for column in entry.table.columns)
-    assert "| auto | 0 | 2 |\n| review | 1 | 2 |\n| review | 2 | 2 |" in card
+    assert "| automatically | 1 | 1 | 0 |\n| by 1 reviewer | 1 | 0 | 1 |\n| by 2 reviewers | 2 | 0 | 0 |" in card
+
+
+def test_the_card_lists_the_movies_and_their_names_stay_text(packed):
+    card = re.sub(" +", " ", (packed / "README.md").read_text(encoding="utf-8"))
+    assert "| Café \\<1\\> | 1 | 1 | 0 | 2 | 1 | 2 | 2 | 4 |\n| HEIST | 1 | 0 | 1 |" in card

@@ -1,13 +1,16 @@
 """The dataset card: a README whose header tells Hugging Face `datasets` where each split and table is."""
 
 import io
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Sequence
 
 import pandas as pd
 from ruamel.yaml import YAML
 from tabulate import tabulate
 
 from mvad_names.release.manifest import Provenance
+from mvad_names.release.statistics import table1
+from mvad_names.tables.naming import UNKNOWN, WRONG
 from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
 from mvad_names.tables.table import Table
 
@@ -23,7 +26,7 @@ CARD = """\
 Made by mvad-names {about.code.version} (release format {format}), by the method of Pini, Cornia, Bolelli, Baraldi
 and Cucchiara, *M-VAD Names: a Dataset for Video Captioning with Naming* (2019).
 
-It holds no pictures and no face embeddings: bring your own copy of the videos.
+It holds no pictures and no face embeddings: bring your own copy of the videos of [these movies](#movies).
 `mvad-names verify . --source VIDEOS` checks this folder, and that your videos are the ones annotated.
 
 ```python
@@ -39,10 +42,13 @@ mvad_names.load("path/to/this/folder").boxes  # any table, as a DataFrame
 
 ![Characters by mentions, appearances and tracks; movies by characters](statistics/figure2.svg)
 
-An appearance is a character with a track in a clip. `statistics/table1.json` has the counts of each movie, and the
-`characters` table those of each character. Input files left out, wholly or in part: {about.skipped.files}.
+A trajectory is one face followed through one shot, and a track is 16 of its frames. A character with a track is
+annotated, and has an appearance in each clip that shows one. Mentions here are those that name a character, and the
+splits hold the clips that mention anyone. Input files left out, wholly or in part: {about.skipped.files}.
 
 ## Where the labels come from
+
+Trajectories, by who labelled them and how:
 
 {origins}
 
@@ -62,6 +68,10 @@ The captions, and the movies that they describe, remain their owners'. Licence o
 | `statistics/` | the paper's Table 1 and Figure 2 |
 | `croissant.json` | Croissant metadata |
 
+## Movies
+
+{movies}
+
 ## Schemas
 
 {schemas}
@@ -70,15 +80,14 @@ The captions, and the movies that they describe, remain their owners'. Licence o
 
 def dataset_card(
     about: Provenance,
-    table1: Sequence[Mapping[str, object]],
+    by_movie: pd.DataFrame,
     trajectories: pd.DataFrame,
     splits: Sequence[str],
     tables: Sequence[str],
 ) -> str:
-    """`splits` and `tables` name those that have rows: `datasets` refuses an empty one."""
-    faces = trajectories.assign(reviewers=trajectories.reviewers.where(trajectories.origin == "review", 0))
-    origins = faces.value_counts(["origin", "reviewers"]).sort_index().reset_index()
-    averages = [list(row.values()) for row in table1]
+    """`by_movie` comes from `count_movies`. `splits` and `tables` have rows: `datasets` refuses an empty one."""
+    averages = [list(row.values()) for row in table1(by_movie)]
+    movies = [(_literal(str(movie)), *counts) for movie, *counts in by_movie.itertuples()]
     schemas = [_schema(name, entry.table, entry.doc) for name, entry in TABLES.items()]
     schemas.append(_schema("splits/train, val and test", EXAMPLES["train"], "One row a caption."))
     return CARD.format(
@@ -87,9 +96,28 @@ def dataset_card(
         summary=SUMMARY,
         format=FORMAT,
         table1=tabulate(averages, ["", "overall", "per movie", "per character"], "pipe", intfmt=",", floatfmt=",.1f"),
-        origins=tabulate(origins.to_numpy(), ["origin", "reviewers", "trajectories"], "pipe"),
+        origins=tabulate(
+            _origins(trajectories), ["labelled", "a character", UNKNOWN, "not a face"], "pipe", intfmt=","
+        ),
+        movies=tabulate(
+            movies, ["Movie", *by_movie.columns], "pipe", intfmt=",", disable_numparse=[0] if movies else False
+        ),
         schemas="\n\n".join(schemas),
     )
+
+
+def _origins(trajectories: pd.DataFrame) -> list[tuple[object, ...]]:
+    rows = []
+    for count, labels in trajectories.label.groupby(trajectories.reviewers.where(trajectories.origin == "review", 0)):
+        by = f"by {count} reviewer{'s' * (count != 1)}" if count else "automatically"
+        unknown, wrong = (int((labels == label).sum()) for label in (UNKNOWN, WRONG))
+        rows.append((by, len(labels) - unknown - wrong, unknown, wrong))
+    return rows
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is, on one line."""
+    return re.sub(r"[!#$&*:<>@\[\\\]_`|~]", r"\\\g<0>", " ".join(text.split()))
 
 
 def _header(about: Provenance, splits: Sequence[str], tables: Sequence[str]) -> str:

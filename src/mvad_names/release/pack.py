@@ -31,9 +31,10 @@ def pack(root: Path, movies: Iterable[Movie], about: Provenance) -> dict[str, in
     write_official(root, names, root / "official")
     (root / "split.csv").write_bytes(sheet(tables.splits.sort_values(["movie", "clip"])).encode())
     splits = _write_examples(root, names)
-    table1 = _write_statistics(root / "statistics", tables, names)
+    by_movie = statistics.count_movies(names, tables.characters, tables.splits)
+    _write_statistics(root / "statistics", tables.characters, by_movie)
     filled = [name for name, count in rows.items() if count]
-    card = dataset_card(about, table1, tables.trajectories, splits, filled)
+    card = dataset_card(about, by_movie, tables.trajectories, splits, filled)
     (root / "README.md").write_bytes(card.encode())
     write_json(root / "croissant.json", croissant(about, filled))
     videos = dict(sorted(zip(tables.videos.file, tables.videos.sha256, strict=True)))
@@ -64,11 +65,8 @@ def _write_examples(root: Path, movies: list[str]) -> list[str]:
     return [split for split in EXAMPLES if pieces[split]]
 
 
-def _write_statistics(folder: Path, tables: Tables, movies: list[str]) -> list[dict[str, str | float | None]]:
-    """Returns Table 1."""
-    by_movie = statistics.count_movies(movies, tables.characters, tables.splits)
-    table1, figure2 = statistics.table1(by_movie), statistics.figure2(tables.characters, by_movie)
+def _write_statistics(folder: Path, characters: pd.DataFrame, by_movie: pd.DataFrame) -> None:
+    table1, figure2 = statistics.table1(by_movie), statistics.figure2(characters, by_movie)
     write_json(folder / "table1.json", {"rows": table1, "movies": by_movie.to_dict("index")})
     write_json(folder / "figure2.json", {name: histogram._asdict() for name, histogram in figure2.items()})
     (folder / "figure2.svg").write_bytes(draw_figure2(figure2).encode())
-    return table1

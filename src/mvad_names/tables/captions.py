@@ -14,8 +14,10 @@ CLIPS = Table(
         "movie": MOVIE,
         "clip": CLIP,
         "video": VIDEO._replace(doc="The video that shows the clip; null if there is none."),
-        "start": Column(SECONDS, "Seconds from the video's first frame, padded; null for a whole video."),
-        "end": Column(SECONDS, "As `start`."),
+        "start": Column(
+            SECONDS, "Where the clip begins, in seconds from the video's first frame; null for a whole video."
+        ),
+        "end": Column(SECONDS, "Where it ends. Both include the parameters `pad` and `offset`."),
         "timeline": Column(TEXT, "The clock of the next two columns: a film's video, or the movie; null if unknown."),
         "film_start": Column(SECONDS, "The clip's place in the film, from its cue or LSMDC id; null if unknown."),
         "film_end": Column(SECONDS, "As `film_start`."),
