@@ -1,85 +1,92 @@
-"""A release of format 1, written out here with none of the library's code. Every later version must read it."""
+"""What mvad-names 0.1.0 stored, which every later version must open whole.
 
-import hashlib
-import json
+That version wrote `format_1.zip`, which is never to be written again. It holds the release of the run in conftest.py,
+decisions on that run, the cue weights of a small demo, a ridge matcher trained on three made-up verbs, and a network
+and a captioner whose weights repeat, so that they pack small.
+"""
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
+from safetensors.numpy import load_file
 
 import mvad_names
+from mvad_names.naming.decision.decide import TERMS
+from mvad_names.naming.decision.weights import read_weights
+from mvad_names.naming.matcher.model import Matcher
 from mvad_names.release.diff import diff
 from mvad_names.release.export import export
 from mvad_names.release.verify import verify
+from mvad_names.review.log import snapshot
+from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
-TYPES = {"s": pa.string(), "i": pa.int32(), "f": pa.float32(), "d": pa.float64()}
-SHARD = "Up-1-f7b5b5d1.parquet"
-SIDES = "x_min:f y_min:f x_max:f y_max:f body_x_min:f body_y_min:f body_x_max:f body_y_max:f"
-TABLES = {
-    "videos": (
-        "video:s file:s sha256:s width:i height:i pixel_aspect:d duration:d fps:d frames:i",
-        [("v", "Up 1/v.avi", "ab" * 32, 64, 48, 1, 0.8, 25, 20)],
-    ),
-    "clips": ("clip:s video:s start:d end:d position:i", [("v", "v", None, None, 0)]),
-    "captions": (
-        "clip:s caption:i text:s someone:s tagged:s",
-        [("v", 0, "Ana runs.", "SOMEONE runs.", "SOMEONE<Ana> runs.")],
-    ),
-    "characters": ("character:s mentions:i appearances:i tracks:i", [("Ana", 1, 1, 1)]),
-    "trajectories": (
-        "video:s trajectory:s first_frame:i last_frame:i label:s origin:s reviewers:i confidence:f train_label:s",
-        [("v", "Up 1/v/0", 2, 17, "Ana", "review", 2, 1, "Ana")],
-    ),
-    "tracks": ("video:s track:s trajectory:s first_frame:i", [("v", "Up 1/v/0/2", "Up 1/v/0", 2)]),
-    "boxes": (
-        f"video:s trajectory:s frame:i time:d {SIDES} method:s",
-        [("v", "Up 1/v/0", frame, frame / 25, 20, 5, 30, 15, 10, 5, 40, 35, "mtcnn") for frame in range(2, 18)],
-    ),
-    "appearances": ("clip:s trajectory:s track:s", [("v", "Up 1/v/0", "Up 1/v/0/2")]),
-    "mentions": (
-        "clip:s caption:i start:i end:i character:s verb:s origin:s guess:s guess_confidence:f",
-        [("v", 0, 0, 3, "Ana", "run", "auto", None, None)],
-    ),
-    "links": ("clip:s caption:i start:i trajectory:s track:s", [("v", 0, 0, "Up 1/v/0", "Up 1/v/0/2")]),
-    "splits": ("clip:s split:s", [("v", "test")]),
-}
-MANIFEST = {
-    "format": 1,
-    "name": "first",
-    "version": "1.0.0",
-    "license": "unknown",
-    "code": {"version": "0.1.0", "stages": {"track": "cd" * 32}},
-    "parameters": {"split": {"seed": 0}},
-    "weights": {"face": {"kind": "vggface2", "sha256": "ef" * 32}},
-    "skipped": {"files": 0, "faults": 0},
-    "movies": ["Up 1"],
-    "videos": {"Up 1/v.avi": "ab" * 32},
+# As 0.1.0 computed them, for two tracks and three verbs.
+DISTANCES = {
+    "matcher": [[0.00136, 3.02880, 3.12319], [2.77904, 0.00850, 2.70143]],
+    "network": [[146474.8, 145510.2, 145033.8], [133538.0, 132640.2, 131149.4]],
 }
 
 
-@pytest.fixture
-def release(tmp_path):
-    root, files = tmp_path / "release", {}
-    for name, (columns, rows) in TABLES.items():
-        schema = pa.schema([(column[:-2], TYPES[column[-1]]) for column in f"movie:s {columns}".split()])
-        records = [dict(zip(schema.names, ("Up 1", *row), strict=True)) for row in rows]
-        path = root / f"tables/{name}.parquet/{SHARD}"
-        path.parent.mkdir(parents=True)
-        pq.write_table(pa.Table.from_pylist(records, schema), path)
-        files[path.relative_to(root).as_posix()] = hashlib.sha256(path.read_bytes()).hexdigest()
-    (root / "manifest.json").write_text(json.dumps(MANIFEST | {"files": files}))
-    return mvad_names.load(root)
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
+    shutil.unpack_archive(Path(__file__).with_name("format_1.zip"), root := tmp_path_factory.mktemp("stored"))
+    return root
 
 
-def test_format_1_loads(release):
-    assert (release.manifest.version, release.movies) == ("1.0.0", ["Up 1"])
-    for name, (_, rows) in TABLES.items():
-        assert len(getattr(release, name)) == len(getattr(release.movie("Up 1"), name)) == len(rows)
-    assert release.trajectories[["label", "origin", "reviewers"]].to_numpy().tolist() == [["Ana", "review", 2]]
+def test_a_release_loads_with_every_row_and_column(stored):
+    release, folders = mvad_names.load(stored / "release"), list((stored / "release/tables").iterdir())
+    assert (release.manifest.version, release.movies, len(folders)) == ("1.2.0", ["Café <1>", "HEIST"], 11)
+    for folder in folders:
+        rows = pd.read_parquet(folder)
+        pd.testing.assert_frame_equal(getattr(release, folder.stem)[rows.columns], rows)
+        assert len(getattr(release.movie("HEIST"), folder.stem)) == (rows.movie == "HEIST").sum() > 0
 
 
-def test_format_1_is_verified_compared_and_exported(release, packed, tmp_path):
+def test_a_release_is_verified_compared_and_exported(stored, packed, tmp_path):
+    release = mvad_names.load(stored / "release")
     assert list(verify(release)) == []
-    assert ("faces", "Up 1", "Up 1/v/0", "Ana", None) in diff(release, mvad_names.load(packed))
+    # Another encoder gives the videos other hashes.
+    assert [change for change in diff(release, mvad_names.load(packed)) if change.kind != "videos"] == []
     export(release, tmp_path / "mot", "mot")
-    assert (tmp_path / "mot/Up 1/v/gt/gt.txt").read_text().startswith("3,1,20.00,5.00,10.00,10.00,1,1,1\n")
+    assert (tmp_path / "mot/HEIST/HEIST_DVS1/gt/gt.txt").read_text().startswith("1,1,10.00,30.00,20.00,20.00,1,1,1\n")
+
+
+def test_decisions_keep_their_meaning_and_an_undone_one_stays_undone(stored, tmp_path):
+    snapshot(stored / "review", tmp_path)
+    faces, mentions = FACE_DECISIONS.read(tmp_path), MENTION_DECISIONS.read(tmp_path)
+    assert faces[["reviewer", "label", "settles"]].to_numpy().tolist() == [
+        ["first", "Ana", False],
+        ["first", "unknown", False],
+        ["second", "wrong", True],
+    ]
+    assert faces["marks"][0][:10].tolist() == [0, 10, 30, 30, 50, 0.25, 13, 30, 33, 50]
+    columns = ["timeline", "time", "before", "words", "after", "occurrence", "person", "character"]
+    assert mentions[columns].to_numpy(object, na_value=None).tolist() == [
+        ["film", 0.5, "", "Zoë", " sits.", 0, True, 'Zoë "Z" & Co'],
+        [None, None, "Ana waves at ", "Bo", ".", 1, False, None],
+    ]
+
+
+@pytest.mark.parametrize("name", DISTANCES)
+def test_a_matcher_gives_the_distances_that_it_gave(stored, name):
+    matcher = Matcher.load(stored / f"train/{name}.safetensors")
+    distances = matcher.distances(np.eye(2, 6, dtype=np.float32), np.eye(3, 4, dtype=np.float32))
+    np.testing.assert_allclose(distances, DISTANCES[name], rtol=1e-4, atol=1e-4)
+
+
+def test_each_cue_keeps_its_weight(stored):
+    rows = pd.read_parquet(stored / "train/weights.parquet")
+    weights = dict(zip(TERMS, read_weights(stored), strict=True))
+    assert [weights[cue] for cue in rows["cue"]] == pytest.approx(rows["weight"].tolist())
+
+
+def test_a_captioner_keeps_its_words_and_weights(stored):
+    from mvad_names.entities.captioner.umpm import UMPM
+
+    model = UMPM.load(stored / "captioner.safetensors")
+    assert model.vocabulary.decode([5, 6, 7]) == ["a", "dog", "runs"]
+    loaded = {name: tensor.cpu().numpy() for name, tensor in model.state_dict().items()}
+    np.testing.assert_equal(loaded, load_file(stored / "captioner.safetensors"))
