@@ -5,10 +5,10 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from tqdm import tqdm
 
 from mvad_names.boxes import FACE
 from mvad_names.errors import UnusableFile, UserError
+from mvad_names.progress import progress
 from mvad_names.report.fonts import missing_letters
 from mvad_names.report.marks import Marks, read_marks
 from mvad_names.report.overlay import Overlay
@@ -40,7 +40,7 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
             # Hashing a film would take longer than its preview.
             if video.info != tuple(about[field] for field in video.info._fields):
                 raise UnusableFile("it has changed since the last run")
-            pictures = tqdm(_draw(video, first, last, marks), total=len(times), unit="frame", delay=2, disable=None)
+            pictures = progress("Drawing", _draw(video, first, last, marks), len(times))
             write_video(path, pictures, about["fps"], times=times - times.min())
     except (UnusableFile, FileNotFoundError) as error:
         raise UserError(f"{about['file']} cannot be read ({error}). Put it back, or run `dvc repro`.") from None

@@ -93,6 +93,7 @@ def _similarity(evidence: Evidence, label: Faces, asked: Faces, labels: int) -> 
     the mean over all their faces and the mean over those of the nearest cluster. Strangers have only the latter.
     """
     vectors, shown = evidence.embeddings, np.flatnonzero(label >= 0)
+    faces = vectors[asked]
     key = label * len(evidence.clusters) + evidence.cluster
     keys, look, sizes = np.unique(key[shown], return_inverse=True, return_counts=True)
     kept = np.sort(np.argsort(-sizes, kind="stable")[:MOST_LOOKS])
@@ -100,7 +101,7 @@ def _similarity(evidence: Evidence, label: Faces, asked: Faces, labels: int) -> 
     def mean_cosine(group: Faces, groups: int, wanted: Faces | slice, own: NDArray[np.bool_]) -> Floats:
         members = sparse.csr_array((np.ones(len(shown), np.float32), (group, shown)), (groups, len(label)))[wanted]
         others = members.sum(axis=1) - own
-        return (vectors[asked] @ (members @ vectors).T - own) / np.where(others > 0, others, np.nan)
+        return (faces @ (members @ vectors).T - own) / np.where(others > 0, others, np.nan)
 
     overall = mean_cosine(label[shown], labels, slice(None), label[asked, None] == np.arange(labels))
     each = mean_cosine(look, len(keys), kept, key[asked, None] == keys[kept])
