@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 from mvad_names.review.log import Log
-from mvad_names.tables.captions import CAPTIONS, CHARACTERS, MENTIONS
+from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, CROPS, TRAJECTORIES
@@ -76,6 +76,22 @@ def test_a_skipped_question_does_not_come_back_after_each_answer(open_tab):
     state = tab.do("label", faces=BEN, label="Ben")
     assert state["questions"][0]["size"] >= len(ANA)
     assert state["question"]["id"] == state["questions"][1]["id"]
+
+
+def test_undo_puts_its_faces_back_on_the_desk(open_tab):
+    tab = open_tab()
+    undo = tab.do("label", faces=BEN, label="wrong")["undo"]
+    assert not {*BEN} & {*tab.state["question"]["faces"]}
+    assert {*BEN} <= {*tab.do("undo", decision=undo["id"])["question"]["faces"]}
+
+
+def test_a_caption_comes_with_its_cue_on_the_clock_of_the_clip_that_plays(open_tab, made_up):
+    data = made_up / "data"
+    assert open_tab().get("/api/clip", 0).json()["captions"][0]["cue"] is None
+    CLIPS.write(data, CLIPS.read(data).assign(start=1.5, end=1.75))
+    TRAJECTORIES.write(data, TRAJECTORIES.read(data).assign(start=1.5))
+    shown = open_tab().get("/api/clip", 0).json()
+    assert (shown["first_frame"], shown["captions"][0]["cue"]) == (12, [1.0, 1.25])
 
 
 def test_a_movie_without_captions_asks_who_each_cluster_is(open_tab, made_up):

@@ -59,6 +59,9 @@ class Desk:
         for stale in ("guesses", "_open"):
             vars(self).pop(stale, None)
 
+    def faces_of(self, decision: str) -> list[int]:
+        return [self.movie.number[trajectory] for trajectory in self._ledger.touched_by(decision)]
+
     def reject(self, decision: Decision, label: str, faces: list[int]) -> None:
         """These faces were left out of a decision: while it stands, propose something else for them."""
         self._rejections[decision.id] = label, faces

@@ -45,6 +45,9 @@ class Ledger:
         self._judge({hit.trajectory for hit in hits})
         return decisions[~np.isin(np.arange(len(decisions)), [hit.row for hit in hits])]
 
+    def touched_by(self, decision: str) -> set[str]:
+        return self._touched.get(decision, set())
+
     def remove(self, decision: str) -> None:
         touched = self._touched.pop(decision, set())
         for trajectory in touched:

@@ -18,7 +18,7 @@ KEPT_FILES = 50
 
 
 class Window(NamedTuple):
-    """`video` is a row of `VIDEOS`. `times` are seconds from the window's first frame."""
+    """`video` is a row of `VIDEOS`. `times`, and the clips' `start` and `end`, count from the window's first frame."""
 
     video: Any
     first_frame: int
@@ -46,6 +46,7 @@ def window(movie: Movie, face: int) -> Window:
     if not len(frames):
         raise UserError("The pipeline is part-way through this video. Let `dvc repro` end, then reload the page.")
     times = frames["time"].to_numpy()
+    clips = clips.assign(start=clips["start"] - times[0], end=clips["end"] - times[0])
     return Window(video, int(frames["frame"].iloc[0]), (times - times[0]).round(4).tolist(), clips)
 
 
@@ -69,7 +70,9 @@ def describe(desk: Desk, face: int) -> dict[str, Any]:
         "first_frame": shown.first_frame,
         "times": shown.times,
         "faces": faces,
-        "captions": [_caption(desk, row) for row in shown.clips[["clip"]].merge(movie.captions).itertuples()],
+        "captions": [
+            _caption(desk, row) for row in shown.clips[["clip", "start", "end"]].merge(movie.captions).itertuples()
+        ],
     }
 
 
@@ -105,4 +108,5 @@ def _caption(desk: Desk, row: Any) -> dict[str, Any]:
     own = desk.mentions[(desk.mentions["clip"] == row.clip) & (desk.mentions["caption"] == row.caption)]
     fields = own.sort_values("start")[["start", "end", "character", "origin"]].astype(object)
     mentions = fields.where(fields.notna(), None).to_dict("records")
-    return {"clip": row.clip, "caption": row.caption, "text": row.text, "mentions": mentions}
+    cue = None if pd.isna(row.start) or pd.isna(row.end) else [row.start, row.end]
+    return {"clip": row.clip, "caption": row.caption, "text": row.text, "cue": cue, "mentions": mentions}

@@ -1,8 +1,10 @@
 """One run of the app: the log, the movies that are open, and what each page is told."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from pydantic import BaseModel, NonNegativeInt
 
 from mvad_names.errors import UserError
@@ -62,12 +64,15 @@ class Session:
         desk.sync(self.log.read())
         return desk
 
-    def board(self, view: View) -> dict[str, Any]:
+    def board(self, view: View, showing: Sequence[int] = ()) -> dict[str, Any]:
+        """On the desk is the question with the most of the faces in `showing`; failing that, the view's own."""
         desk, decisions = self.desk(view.movie, view.edition), self.log.read()
         queues = desk.queues(view.reviewer)
         questions = queues[view.queue]
-        onward = min(view.position, len(questions) - 1)
+        onward = view.position if view.position < len(questions) else 0
         at = next((number for number, question in enumerate(questions) if question.id == view.question), onward)
+        if showing and any(shared := [np.isin(question.faces, showing).sum() for question in questions]):
+            at = int(np.argmax(shared))
         listed = questions[: at + LISTED_QUESTIONS]
         last = next((decision for decision in reversed(decisions) if _is_own(decision, view)), None)
         return {
@@ -105,11 +110,11 @@ class Session:
         return self._after(view, _summary(decision))
 
     def undo(self, view: View, name: str) -> dict[str, Any]:
-        self._desk_of(view, [])
+        faces = self._desk_of(view, []).faces_of(name)
         undone = next((one for one in self.log.read() if one.id == name and _is_own(one, view)), None)
         if undone:
             self.log.append(view.reviewer, undone.movie, undoes=name)
-        return self._after(view, f"Undone: {_summary(undone)}" if undone else "That was undone already")
+        return self._after(view, f"Undone: {_summary(undone)}" if undone else "That was undone already", faces)
 
     def close(self) -> None:
         self.editions.close()
@@ -121,8 +126,8 @@ class Session:
         desk.movie.check(faces)
         return desk
 
-    def _after(self, view: View, saved: str) -> dict[str, Any]:
-        return {**self.board(view.model_copy(update={"question": None})), "saved": saved}
+    def _after(self, view: View, saved: str, showing: Sequence[int] = ()) -> dict[str, Any]:
+        return {**self.board(view.model_copy(update={"question": None}), showing), "saved": saved}
 
     def _open(self, name: str) -> Desk:
         edition = self.editions.latest()

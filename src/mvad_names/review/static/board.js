@@ -80,7 +80,7 @@ function drawAsk() {
     h(
       "div.actions",
       {},
-      view.queue !== "named" && button("button.primary", `${verb} ${number(left)}`, "Enter", () => accept(), left === 0),
+      view.queue !== "named" && button("button.primary", grid.faces.length > 1 ? `${verb} ${number(left)}` : verb, "Enter", () => accept(), left === 0),
       alternatives.map((other) => button("button", title(other), null, () => give(other))),
       button("button", "Another name…", "N", rename, label == null && !chosen),
       button("button", title("unknown"), "U", () => give("unknown")),

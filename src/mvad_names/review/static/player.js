@@ -41,8 +41,8 @@ export async function openPlayer(face, actions) {
 function draw() {
   const boxes = clip.faces.map((face) => h("div.box", { "data-face": face.face, onclick: () => choose(face) }, h("span")));
   fill($("#boxes"), boxes);
-  place();
   drawCaptions(clip.captions, board.names, (fields) => change("mention", fields));
+  place();
 }
 
 function choose({ face }) {
@@ -62,6 +62,10 @@ function place() {
     element.classList.toggle("chosen", face.face === chosen);
     element.classList.toggle("high", top < 0.05);
     element.firstChild.textContent = `${title(label) ?? ""}${decided ? "" : "?"}`;
+  });
+  clip.captions.forEach(({ cue }, index) => {
+    const elsewhere = cue != null && !(cue[0] <= clip.times[at] && clip.times[at] < cue[1]);
+    $("#clip-captions").children[index]?.classList.toggle("elsewhere", elsewhere);
   });
   $("#seek").value = at;
   fill($("#frame-number"), `frame ${frame}`);
