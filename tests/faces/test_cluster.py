@@ -62,6 +62,15 @@ def test_the_cut_tightens_for_a_model_that_sees_everyone_as_alike():
     assert adjusted_rand_score(who, cluster(alike, strangers, calibrate(alike, strangers))) == 1
 
 
+@pytest.mark.parametrize(("others", "people"), [(0.6, [0, 1, 2, 3]), (0.9, [0, 0, 1, 2])])
+def test_with_no_two_faces_in_a_frame_the_cut_follows_how_far_apart_the_rest_are(others, people):
+    """Two looks 0.36 apart are two people where strangers are at 0.6, and one where they are at 0.9."""
+    similarity = np.where(np.eye(4), 1, 1 - others)
+    similarity[0, 1] = similarity[1, 0] = 1 - 0.36
+    vectors = np.linalg.cholesky(similarity).astype(np.float32).repeat(3, axis=0)
+    assert cluster(vectors, NO_PAIRS, calibrate(vectors, NO_PAIRS)).tolist() == np.repeat(people, 3).tolist()
+
+
 def test_a_mirror_does_not_drag_the_cut_down():
     vectors, who = crowd(2, 200, noise=0.5)
     neighbours = np.column_stack([np.arange(199), np.arange(1, 200)])  # a sixth of them are one person twice

@@ -9,8 +9,8 @@ from mvad_names.tables.table import matrix
 Vectors = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-USUAL_CUT = 0.4
-"""The cosine distance that suits FaceNet when a movie gives no evidence of its own."""
+USUAL_CUT, TIGHTEST_GUESS = 0.4, 0.3
+"""The cosine distance that suits FaceNet is half that between strangers. One face often differs by the second."""
 STRANGER_PERCENTILE = 5
 LEAST_SHARE_OF_MEDIAN = 0.4
 """Mirrors and twins put one face in a frame twice, and must not drag the cut down to nothing."""
@@ -49,7 +49,7 @@ def sharing_a_frame(trajectories: pd.DataFrame) -> Indices:
 def calibrate(vectors: Vectors, pairs: Indices) -> float:
     """A cut that few known strangers come within. With few pairs of them it stays near the usual one."""
     if len(pairs) < FEWEST_PAIRS:
-        return USUAL_CUT
+        return _guess_cut(vectors[:: len(vectors) // 1000 + 1])
     sample = pairs[:: len(pairs) // 20_000 + 1]
     distances = 1 - np.einsum("ij,ij->i", vectors[sample[:, 0]], vectors[sample[:, 1]])
     near, median = np.percentile(distances, [STRANGER_PERCENTILE, 50]).tolist()
@@ -77,6 +77,13 @@ def cluster(vectors: Vectors, pairs: Indices, cut: float, most_at_once: int = MO
     ranks, largest_first = np.empty_like(labels), _by_size(labels)
     ranks[largest_first] = np.arange(len(largest_first))
     return ranks[labels]
+
+
+def _guess_cut(vectors: Vectors) -> float:
+    """With no known strangers, the faces that the usual cut parts stand in. One room and camera bring all closer."""
+    labels = cluster(vectors, np.zeros((0, 2), np.intp), USUAL_CUT)
+    apart = (1 - vectors @ vectors.T)[labels[:, None] != labels]
+    return round(float(np.clip(np.median(apart) / 2, TIGHTEST_GUESS, USUAL_CUT)), 3) if len(apart) else USUAL_CUT
 
 
 def _average_linkage(means: Vectors, sizes: Indices, apart: Indices, cut: float) -> Indices:
