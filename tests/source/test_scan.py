@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.source.scan import scan
+from mvad_names.source.scan import is_one_movie, scan
 from mvad_names.source.videos import video_id
 
 
@@ -59,6 +59,9 @@ def test_one_movies_folder_is_not_taken_for_a_source(tmp_path):
     put(tmp_path, "film.mp4", "film.srt")
     with pytest.raises(UserError, match="one folder for each movie"):
         scan(tmp_path)
+    assert is_one_movie(tmp_path)
+    put(tmp_path, "M/a.mp4")
+    assert not is_one_movie(tmp_path)
 
 
 def test_a_title_may_begin_with_a_dot(tmp_path):

@@ -13,7 +13,6 @@ from mvad_names.video.extensions import EXTENSIONS
 
 LITTER = {"thumbs.db", "desktop.ini", "__macosx", "@eadir", "$recycle.bin", "system volume information", "lost+found"}
 HIDDEN = re.compile(r"\.[^\W\d]|~\$")  # a movie may be called ".45" or "...And Justice for All"
-MISPLACED = "a video belongs in its movie's folder in the source"
 PHOTOS = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
 
 
@@ -60,12 +59,18 @@ def scan(source: Path, given: Path | None = None) -> Listing:
             file = SourceFile(Path(path), "/".join(parts), movie, root is not source)
             if cause := fault or _file_under(listing, file, parts):
                 listing.skipped.append(Skip(movie and _printable(movie), _printable(file.name), cause))
-    if not listing.videos and any(skip.cause == MISPLACED for skip in listing.skipped):
+    if not listing.videos and is_one_movie(source):
         raise UserError(
             f"{source} holds videos itself, but a source holds one folder for each movie. "
             "Put it, or a link to it, in another folder, and give that as the source."
         )
     return listing
+
+
+def is_one_movie(folder: Path) -> bool:
+    """Whether `folder` has videos itself and none below, as a movie's folder has and a source has not."""
+    found = _walk(str(folder), (), (os.path.realpath(folder),))
+    return {len(parts) for parts, _, _ in found if os.path.splitext(parts[-1])[1].lower() in EXTENSIONS} == {1}
 
 
 def composed(name: str) -> str:
@@ -87,7 +92,7 @@ def _file_under(listing: Listing, file: SourceFile, parts: tuple[str, ...]) -> s
         listing.portraits.append(file)
     elif suffix in EXTENSIONS:
         if file.movie is None or file.given:
-            return MISPLACED
+            return "a video belongs in its movie's folder in the source"
         listing.videos.append(file)
     elif base == "tracks.csv" and file.movie:
         listing.tracks.append(file)
