@@ -61,6 +61,7 @@ stages:
       - data/ingest/given_boxes.parquet
       - data/models/detector.json
       - data/frames/index.parquet
+      - data/frames/packets.parquet
     params: [track]
     outs:
       - data/track: {push: false}
@@ -163,6 +164,8 @@ stages:
       - data/ingest/code/actions.json
       - data/ingest/videos.parquet
       - data/models/actions.json
+      - data/frames/index.parquet
+      - data/frames/packets.parquet
       - data/track/boxes.parquet
       - data/track/tracks.parquet
     params: [actions]

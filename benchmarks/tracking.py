@@ -44,10 +44,10 @@ def run(videos: list[Path], sampling: FramesParams, params: TrackParams) -> tupl
                 info = probe(path)
                 parts = [sample_frames(path, *window, sampling) for window in windows(info.duration, sampling)]
                 samples.add("movie", pd.concat(part["samples"] for part in parts).assign(video=path.stem))
-                index = pd.concat(part["index"] for part in parts)
+                index = parts[0]["index"]
                 times, ranges = index["time"].to_numpy(), chunks(index["keyframe"].to_numpy())
                 plan = Plan("movie", path.stem, path.name, "", *info[:4], times, ranges, None)
-                results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, params, ""))
+                results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, root, params, ""))
                 output.add_video(plan, plan.assemble(results, params))
                 frames, hours = frames + len(index), hours + len(index) / info.fps / 3600
         seconds = time.process_time() - start

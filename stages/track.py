@@ -2,6 +2,8 @@
 
 from itertools import groupby
 
+import pandas as pd
+
 from mvad_names.faces.jobs import work_on_chunk
 from mvad_names.faces.output import writing
 from mvad_names.faces.plan import plan_movie
@@ -9,7 +11,7 @@ from mvad_names.models.weights import Weights
 from mvad_names.params.tracks import TrackParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.source import VIDEOS
-from mvad_names.tables.tracks import BOXES, SHOTS, TRACKS, TRAJECTORIES
+from mvad_names.tables.tracks import BOXES, DAMAGE, SHOTS, TRACKS, TRAJECTORIES
 
 
 def main(stage: Stage) -> None:
@@ -20,10 +22,10 @@ def main(stage: Stage) -> None:
         job
         for movie, videos in movies.items()
         for plan in plan_movie(stage.data, movie, videos).values()
-        for job in plan.jobs(stage.source, params, weights)
+        for job in plan.jobs(stage.source, stage.data, params, weights)
     ]
 
-    faceless, past_the_end = [], 0
+    faceless, flaws, past_the_end = [], [], 0
     with writing(stage.data) as output:
         for movie, of_movie in groupby(stage.map(work_on_chunk, jobs), key=lambda pair: pair[0].movie):
             plans = plan_movie(stage.data, movie, movies[movie])  # read again: all movies' indexes would fill memory
@@ -31,9 +33,19 @@ def main(stage: Stage) -> None:
                 plan = plans[file]
                 if not output.add_video(plan, plan.assemble((result for _, result in of_file), params)):
                     faceless.append(file)
+                flaws += plan.damage
                 if plan.given is not None:
                     past_the_end += int((plan.given["frame"] >= len(plan.times)).sum())
 
+    damage = pd.concat(flaws).drop_duplicates() if flaws else DAMAGE.empty()
+    DAMAGE.write(stage.data, damage)
+    if damaged := len(damage.drop_duplicates(["movie", "video"])):
+        first = damage.iloc[0]
+        place = "" if pd.isna(first["frame"]) else f", near frame {first['frame']:.0f}"
+        stage.note(
+            f"Used {damaged} of the videos in spite of damage, such as {first['file']}{place}: {first['cause']}. "
+            f"All of it is listed in data/{DAMAGE.name}.parquet."
+        )
     if faceless:
         stage.note(
             f"No face was followed for {params.min_frames} frames or more in {len(faceless)} of the videos, "
@@ -45,6 +57,7 @@ def main(stage: Stage) -> None:
     stage.metrics(
         **{table.name.removeprefix("track/"): counts[table.name] for table in (SHOTS, TRAJECTORIES, TRACKS, BOXES)},
         videos_without_faces=len(faceless),
+        damaged_videos=damaged,
         methods={method: counts[method] for method in ("mtcnn", "onet", "mil", "interpolated", "given")},
     )
 

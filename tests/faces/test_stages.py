@@ -20,7 +20,7 @@ def tabulate(studio, tmp_path):
     def tabulate(path, chunks, given=None):
         with Video(path) as video:
             plan = Plan("movie", "scene", path.name, "hash", *video.info[:4], video.times, chunks, given)
-        results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, studio.params, "weights"))
+        results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, tmp_path, studio.params, "weights"))
         with writing(tmp_path) as output:
             output.add_video(plan, plan.assemble(results, studio.params))
         return tmp_path

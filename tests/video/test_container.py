@@ -65,10 +65,10 @@ def test_a_pipe_is_refused_without_waiting_on_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "muxer"),
-    [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {})],
+    [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {}), ("a.wmv", {}), ("a.flv", {})],
 )
 def test_a_truncated_file_is_refused_by_the_quick_probe(encode, cards, name, muxer):
-    path = encode(name, cards.deck(300), "mpeg4", muxer=muxer)
+    path = encode(name, cards.deck(300), "flv" if name == "a.flv" else "mpeg4", muxer=muxer)
     os.truncate(path, path.stat().st_size * 2 // 3)
     with pytest.raises(UnusableFile, match="truncated"):
         probe(path)
@@ -111,6 +111,8 @@ def test_a_film_survives_a_glitch_with_its_numbering_intact(encode, cards):
         raw.write(b"\xff" * sample.size)
     with Video(path) as video:
         frames = list(video.frames(480, 540))
+        assert {found.cause for found in video.damage} == {"a picture is corrupt"}
+        assert video.damage[0].frame == 500
     assert [frame.index for frame in frames] == list(range(480, 540))
     assert [cards.number(frame) for frame in frames[:20] + frames[30:]] == [*range(480, 500), *range(510, 540)]
 

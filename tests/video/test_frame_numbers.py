@@ -8,9 +8,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from mvad_names.params.tracks import FramesParams
+from mvad_names.tables.tracks import FRAMES, PACKETS
 from mvad_names.video import reader
+from mvad_names.video.damage import BROKEN_START
 from mvad_names.video.decoder import Decoder
 from mvad_names.video.reader import Video, probe
+from mvad_names.video.sampling import sample_frames
+from mvad_names.video.stored import Indexed
 
 COUNT = 60
 B_FRAMES = {"x264-params": "bframes=3:b-adapt=0:b-pyramid=normal:scenecut=0"}
@@ -19,7 +24,7 @@ OPEN_GOP = {"x264-params": B_FRAMES["x264-params"] + ":open-gop=1"}
 
 @pytest.fixture
 def check(cards):
-    def check(path, numbers=range(COUNT), times=None):
+    def check(path, numbers=range(COUNT), times=None, damage=()):
         numbers = list(numbers)
         times = np.arange(len(numbers)) / 25 if times is None else times
         with Video(path) as video:
@@ -33,6 +38,7 @@ def check(cards):
                 (sought,) = video.at([wanted.index])
                 assert (sought.index, sought.time) == (wanted.index, wanted.time)
                 assert np.array_equal(sought.grey, wanted.grey)
+            assert video.damage == list(damage)
 
     return check
 
@@ -64,6 +70,8 @@ def copy(packet, data=None, shift=0):
         ("mpeg2.mpg", "mpeg2video", {"bf": "2"}),
         ("mpeg2.ts", "mpeg2video", {"bf": "2"}),
         ("windows.wmv", "wmv2", {}),
+        ("studio.mxf", "mpeg2video", {}),
+        ("vp8.ogv", "libvpx", {}),
         ("lossless.mkv", "ffv1", {}),
     ],
 )
@@ -97,7 +105,8 @@ def test_frames_hidden_by_an_edit_list_are_not_counted(encode, cards, check):
 
 
 def test_a_recording_that_starts_between_keyframes_counts_from_its_first_whole_picture(encode, cards, check):
-    check(encode("aired.ts", cards.deck(COUNT), options=B_FRAMES, edit=lambda packets: packets[4:]), range(12, COUNT))
+    path = encode("aired.ts", cards.deck(COUNT), options=B_FRAMES, edit=lambda packets: packets[4:])
+    check(path, range(12, COUNT), damage=[(BROKEN_START, 0)])
 
 
 def test_b_frames_stamped_in_decoding_order_still_come_in_presentation_order(encode, cards, check):
@@ -195,6 +204,22 @@ def test_a_far_frame_of_an_avi_is_reached_by_seeking_once_the_file_is_indexed(en
     decoded = count_decoded(monkeypatch)
     with Video(path) as video:
         assert [cards.number(frame) for frame in video.at([50])] == [50]
+    assert len(decoded) < 12
+
+
+@pytest.mark.parametrize(("name", "codec", "options"), [("a.avi", "mpeg4", {"bf": "2"}), ("a.webm", "libvpx", {})])
+def test_the_stored_index_spares_another_worker_decoding_the_film(
+    encode, cards, monkeypatch, defaults, tmp_path, name, codec, options
+):
+    monkeypatch.setattr(reader, "NEAR_START", 20)
+    path = encode(name, cards.deck(COUNT), codec, options=options)
+    found = sample_frames(path, 0, 1, defaults(FramesParams))
+    for table, rows in ((FRAMES, found["index"]), (PACKETS, found["packets"])):
+        table.write(tmp_path, rows.assign(movie="movie", video="a"))
+    reader._known.cache_clear()
+    decoded = count_decoded(monkeypatch)
+    with Video(Indexed(path, tmp_path, "movie", "a")) as video:
+        assert [(cards.number(frame), frame.time) for frame in video.at([50])] == [(50, pytest.approx(2))]
     assert len(decoded) < 12
 
 

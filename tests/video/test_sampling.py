@@ -17,7 +17,7 @@ def film(encode, cards):
 
 def sample(path, duration, params):
     parts = [sample_frames(path, *window, params) for window in windows(duration, params)]
-    return [pd.concat([part[name] for part in parts]) for name in ("index", "samples")]
+    return parts[0]["index"], pd.concat(part["samples"] for part in parts)
 
 
 @pytest.mark.parametrize("stated_duration", [1, 24, 90])

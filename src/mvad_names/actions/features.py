@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -17,6 +16,7 @@ from mvad_names.models.encoders import clip_encoder, image_encoder
 from mvad_names.models.weights import Weights
 from mvad_names.tables.tracks import TRACK_FRAMES
 from mvad_names.video.reader import Frame, Video
+from mvad_names.video.stored import VideoFile
 
 Vector = NDArray[np.float32]
 Track = tuple[int, int]  # a body's number, and a first frame
@@ -28,7 +28,7 @@ FLOW_RATE = 9  # steps a second, about
 _BATCH = 32
 
 
-def describe_bodies(path: Path, bodies: Sequence[Body], fps: float, weights: Weights) -> Result:
+def describe_bodies(path: VideoFile, bodies: Sequence[Body], fps: float, weights: Weights) -> Result:
     """One row for each track of each body, in their order."""
     with Video(path) as video:
         found = dict((_c3d if weights.kind == "c3d" else _look_and_motion)(video, bodies, fps, weights))

@@ -14,6 +14,7 @@ from mvad_names.boxes import BODY
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
 from mvad_names.tables.tracks import BOXES, TRACKS
+from mvad_names.video.stored import Indexed
 
 CHUNK_FRAMES = 1440
 
@@ -46,7 +47,7 @@ def chunks(root: Path, source: Path, videos: pd.DataFrame, every: float, weights
             key = [(body.first_frame, sha256(body.boxes.tobytes()).hexdigest(), body.tracks) for body in bodies]
             # The same for all of a film's chunks, so that they run in a row and its index stays at hand.
             seconds = min(CHUNK_FRAMES / fps, fact["duration"])
-            args = (source / fact["file"], bodies, fps, weights)
+            args = (Indexed(source / fact["file"], root, str(movie), video), bodies, fps, weights)
             yield Chunk(
                 Job(str(movie), fact["file"], [content, fps, weights.sha256, key], args, seconds),
                 [(trajectory, track) for trajectory, frames in tracks.items() for track in frames.values()],

@@ -1,7 +1,7 @@
 """Which jobs a video needs, and what their results add up to."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from mvad_names.params.tracks import TrackParams
 from mvad_names.tables.source import GIVEN_BOXES
 from mvad_names.tables.tracks import FRAMES
 from mvad_names.video.chunks import chunks
+from mvad_names.video.stored import Indexed
 
 
 @dataclass
@@ -33,14 +34,16 @@ class Plan:
     times: NDArray[np.float64]
     chunks: list[range]
     given: pd.DataFrame | None  # its rows of GIVEN_BOXES
+    damage: list[pd.DataFrame] = field(default_factory=list)  # filled by `assemble`; chunks may repeat a row
 
-    def jobs(self, source: Path, params: TrackParams, weights: str) -> Iterator[Job]:
+    def jobs(self, source: Path, root: Path, params: TrackParams, weights: str) -> Iterator[Job]:
         """Jobs for `faces.jobs.work_on_chunk`; `weights` is the detector's hash."""
         given = None if self.given is None else given_trajectories(self.given, len(self.times))
+        file = Indexed(source / self.file, root, self.movie, self.video)
         for chunk in self.chunks:
             wanted = None if given is None else wanted_crops(given, chunk, params.crops)
             key = [self.sha256, chunk.start, chunk.stop, params.model_dump() if wanted is None else wanted, weights]
-            yield Job(self.movie, self.file, key, (source / self.file, chunk, params, wanted), len(chunk) / self.fps)
+            yield Job(self.movie, self.file, key, (file, chunk, params, wanted), len(chunk) / self.fps)
 
     def assemble(
         self, results: Iterable[dict[str, pd.DataFrame]], params: TrackParams
@@ -50,6 +53,8 @@ class Plan:
         stitcher, start = Stitcher(params), 0.0
         for chunk, result in zip(self.chunks, results, strict=True):
             stop = result["handover"]["frame"].item()
+            if "damage" in result:
+                self.damage.append(result["damage"].assign(movie=self.movie, video=self.video, file=self.file))
             cuts = [cut for cut in result["cuts"]["frame"].tolist() if start < cut <= stop]
             yield (
                 cuts,

@@ -21,6 +21,16 @@ FRAMES = Table(
     },
     sharded=True,
 )
+PACKETS = Table(
+    "frames/packets",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "packet": Column(INT, "For each frame in turn, the packet that holds it, counted from 0 in decoding order."),
+    },
+    sharded=True,
+)
+"""Only for long videos that had to be decoded to be indexed."""
 SAMPLES = Table(
     "frames/samples",
     {
@@ -39,6 +49,15 @@ SPAN = {
     "end": Column(SECONDS, "The time of the last frame."),
 }
 SHOTS = Table("track/shots", {"movie": MOVIE, "video": VIDEO, "shot": SHOT, **SPAN}, sharded=True)
+DAMAGE = Table(
+    "track/damage",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "cause": Column(TEXT, "What is wrong with a video that was used all the same."),
+        "frame": Column(INT, "Near which frame; null if the file does not tell."),
+    },
+)
 BOXES = Table(
     "track/boxes",
     {

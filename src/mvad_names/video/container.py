@@ -2,15 +2,14 @@
 
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import av
-import av.logging
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
 from mvad_names.errors import UnusableFile
+from mvad_names.video.damage import stated_bytes
 
 MAX_SIDE = 8192  # pixels
 MAX_BYTES = 2**40
@@ -55,6 +54,10 @@ class Container:
         """How many packets the file's own table lists; 0 for formats that list only keyframes."""
         return len(self.stream.index_entries) if self.format in ("mov", "avi") else 0
 
+    def stated_packets(self) -> int:
+        """As `listed_packets`, but less sure: MXF's header counts the frames too."""
+        return self.stream.duration or 0 if self.format == "mxf" else self.listed_packets()
+
     def seek(self, stamp: int) -> bool:
         """Go to about `stamp`, in the stream's time base. False if the file does not allow it."""
         try:
@@ -78,42 +81,12 @@ class Container:
         # The clocks of MPEG streams jump, which makes their stated length meaningless.
         if self.duration > MAX_SECONDS and self.format not in ("mpegts", "mpeg"):
             raise UnusableFile(f"it lasts {self.duration / 3600:.0f} hours, over the limit of {MAX_SECONDS // 3600}")
-        if (size := path.stat().st_size) < (stated := self._stated_bytes(path)):
+        if self.format == "mov" and len(entries := self.stream.index_entries):
+            stated = entries[-1].pos + entries[-1].size
+        else:
+            stated = stated_bytes(path, self.format)
+        if (size := path.stat().st_size) < stated:
             raise UnusableFile(f"the file is truncated: it has {size:,} of {stated:,} bytes")
-
-    def _stated_bytes(self, path: Path) -> int:
-        """How long the file must be by its own header; 0 if it does not say."""
-        if self.format == "mov":
-            entries = self.stream.index_entries
-            return entries[-1].pos + entries[-1].size if len(entries) else 0
-        with path.open("rb") as file:
-            head = file.read(256)
-        if self.format == "avi":
-            size = int.from_bytes(head[4:8], "little")
-            return 0 if size == 2**32 - 1 else size  # all ones: written to a pipe
-        if self.format == "matroska" and (segment := head.partition(b"\x18\x53\x80\x67")[2]):
-            width = 9 - segment[0].bit_length()  # an EBML number: its first set bit marks its width
-            unknown = 2 ** (7 * width) - 1
-            size = int.from_bytes(segment[:width]) & unknown
-            return 0 if size == unknown else len(head) - len(segment) + width + size
-        return 0
-
-
-@contextmanager
-def matroska_errors() -> Iterator[list[str]]:
-    """Filled as the block ends. Matroska's demuxer leaps over damage, and tells of it only in FFmpeg's log."""
-    errors: list[str] = []
-    level, skipping = av.logging.get_level(), av.logging.get_skip_repeated()
-    av.logging.set_level(av.logging.ERROR)
-    av.logging.set_skip_repeated(False)
-    try:
-        with av.logging.Capture() as logs:
-            yield errors
-    finally:
-        av.logging.set_level(level)
-        av.logging.set_skip_repeated(skipping)
-    # Browsers end their recordings "prematurely", with every frame whole.
-    errors += [text for _, name, text in logs if name.startswith("matroska") and "prematurely" not in text]
 
 
 def check_size(width: int, height: int) -> None:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 import av
 
 from mvad_names.errors import UnusableFile
-from mvad_names.video.container import MAX_SIDE, Container, check_size, matroska_errors
+from mvad_names.video import damage
+from mvad_names.video.container import MAX_SIDE, Container, check_size
+from mvad_names.video.damage import Damage, demuxer_errors
 from mvad_names.video.index import Packets, landmark
 
 MAX_LEAD_IN = 1000  # packets before the first that gives a picture, as in a recording that starts between keyframes
@@ -22,11 +24,13 @@ class Decoded(NamedTuple):
 
 
 class Decoder:
-    """One open file, for one reading at a time."""
+    """One open file, for one reading at a time. It adds the damaged frames that it bears to `glitches`."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self.container = Container(path)
+    def __init__(self, path: Path, glitches: set[int]) -> None:
+        self._path, self._glitches = path, glitches
+        self._early_errors: list[str] = []  # from the header, and from the packets that FFmpeg reads ahead
+        with demuxer_errors(self._early_errors):
+            self.container = Container(path)
         self._unread = self.container.packets()
         self._head: list[av.Packet] = []  # read by `first_picture`, and not yet by `read_packets`
         self._allowance = 0
@@ -34,32 +38,28 @@ class Decoder:
     def first_picture(self) -> av.VideoFrame:
         """For its size and tags; its `pts` is its packet's number. Call this first."""
         self.container.decoder.skip_frame = "DEFAULT"
-        for number, packet in enumerate(islice(self._unread, MAX_LEAD_IN)):
-            self._head.append(packet)
-            pictures = self._decode(packet, number)
-            if pictures == [] and not number and packet.is_keyframe and not packet.is_discard:
-                pictures = self._decode(None, number)  # spares decoding the frames that B-frames would wait for
-                self.container.decoder.flush_buffers()
-                if not pictures:
-                    self._decode(packet, number)
-            if pictures:
-                break
-        else:
-            pictures = self._decode(None, 0)
+        with demuxer_errors(self._early_errors):
+            pictures = self._lead_in()
         if not pictures:
             raise UnusableFile(f"no frame of it can be decoded: it is corrupt, or over {MAX_SIDE} pixels a side")
         check_size(pictures[0].width, pictures[0].height)
         return pictures[0]
 
-    def read_packets(self) -> Packets:
-        """Call this second, if at all."""
+    def read_packets(self) -> tuple[Packets, list[Damage]]:
+        """The packets, and the damage that they show. Call this second, if at all."""
         head, self._head = self._head, []
-        with matroska_errors() as errors:
+        errors: list[str] = []
+        with demuxer_errors(errors):
             packets = Packets.read(self.container, chain(head, self._unread))
-        count = len(packets.seconds)
-        if max(len(errors), self.container.listed_packets() - count) > count // FRAMES_A_GLITCH:
+        count, format = len(packets.seconds), self.container.format
+        lost = len(errors) if format == "matroska" else self.container.listed_packets() - count
+        if lost > count // FRAMES_A_GLITCH:
             raise UnusableFile("the file is corrupt: some of its frames cannot be found")
-        return packets
+        signs = {
+            Damage(damage.BROKEN_DATA): errors or self._early_errors or self.container.stated_packets() > count,
+            Damage(damage.CUT_OFF): packets.cut_short or damage.breaks_off(self._path, format),
+        }
+        return packets, [found for found, sign in signs.items() if sign]
 
     def pictures(self, packets: Packets, start: int, needed: Callable[[int], bool] | None = None) -> Iterator[Decoded]:
         """Decode from packet `start`, one of `packets.entries`, to the end.
@@ -82,12 +82,27 @@ class Decoder:
                     yield Decoded(picture, picture.pts, number + drained)
 
     def damaged(self, frame: int) -> None:
+        self._glitches.add(frame)
         self._allowance -= 1
         if self._allowance < 0:
             raise UnusableFile(f"the picture is corrupt near frame {frame}")
 
     def close(self) -> None:
         self.container.close()
+
+    def _lead_in(self) -> list[av.VideoFrame] | None:
+        """The first pictures that come out."""
+        for number, packet in enumerate(islice(self._unread, MAX_LEAD_IN)):
+            self._head.append(packet)
+            pictures = self._decode(packet, number)
+            if pictures == [] and not number and packet.is_keyframe and not packet.is_discard:
+                pictures = self._decode(None, number)  # spares decoding the frames that B-frames would wait for
+                self.container.decoder.flush_buffers()
+                if not pictures:
+                    self._decode(packet, number)
+            if pictures:
+                return pictures
+        return self._decode(None, 0)
 
     def _decode(self, packet: av.Packet | None, number: int) -> list[av.VideoFrame] | None:
         """The pictures that come out, each with its packet's number as `pts`; None on an error."""

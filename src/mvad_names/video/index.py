@@ -32,15 +32,18 @@ class Packets:
     entries: dict[int, int]  # packet number -> timestamp to seek to; for keyframes and the first packet
     landmarks: dict[tuple[int | None, int], int]  # `landmark(packet)` -> packet number; for the same packets
     starts_on_keyframe: bool
+    cut_short: bool  # the file ended within a packet
     jumpy_clock: bool
 
     @classmethod
     def read(cls, container: Container, packets: Iterable[av.Packet]) -> Self:
-        stamps, shown, entries, landmarks, starts_on_keyframe = [], [], {}, {}, False
+        stamps, shown, entries, landmarks = [], [], {}, {}
+        starts_on_keyframe = cut_short = False
         only_dts = container.format in ("avi", "asf")  # FFmpeg guesses their pts, wrongly for H.264
         for number, packet in enumerate(packets):
             stamps.append(packet.dts if only_dts else packet.pts)
             shown.append(not packet.is_discard)
+            cut_short |= packet.is_corrupt and container.format != "mpegts"  # which also flags a harmless splice
             if not number:
                 starts_on_keyframe = packet.is_keyframe
             if not number or (packet.is_keyframe and packet.pos is not None):
@@ -54,7 +57,13 @@ class Packets:
         steps = np.diff(seconds[~np.isnan(seconds)])
         reordered = bool(((steps < 0) & (steps > -1)).any())
         jumpy_clock = container.format.startswith("mpeg")
-        return cls(seconds, reordered, np.array(shown, bool), entries, landmarks, starts_on_keyframe, jumpy_clock)
+        is_shown = np.array(shown, bool)
+        return cls(seconds, reordered, is_shown, entries, landmarks, starts_on_keyframe, cut_short, jumpy_clock)
+
+    def skipped_before(self, packet: int) -> bool:
+        """Whether a frame should show before that of `packet`."""
+        later = self.seconds[:packet] > self.seconds[packet : packet + 1]
+        return bool((self.shown[:packet] & ~later).any())
 
 
 def landmark(packet: av.Packet) -> tuple[int | None, int]:

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,9 +13,11 @@ import numpy as np
 from av.video.frame import PictureType
 from numpy.typing import NDArray
 
+from mvad_names.video.damage import BROKEN_PICTURE, BROKEN_START, GAP, Damage, gaps
 from mvad_names.video.decoder import Decoder
 from mvad_names.video.frame import Frame, Geometry
 from mvad_names.video.index import Clock, Index, Packets
+from mvad_names.video.stored import Indexed, VideoFile
 
 __all__ = ["Frame", "Video", "VideoInfo", "probe"]
 
@@ -38,6 +40,7 @@ class VideoInfo(NamedTuple):
 class _Known:
     packets: Packets | None = None
     index: Index | None = None
+    damage: list[Damage] = field(default_factory=list)
 
 
 @lru_cache(maxsize=16)
@@ -55,9 +58,10 @@ def probe(path: Path) -> VideoInfo:
 class Video:
     """An open video. Opening it, and any reading, may raise `UnusableFile`."""
 
-    def __init__(self, path: Path | str) -> None:
-        self._path = Path(path)
-        self._idle = [Decoder(self._path)]
+    def __init__(self, file: VideoFile) -> None:
+        self._path, self._stored = (file.path, file) if isinstance(file, Indexed) else (Path(file), None)
+        self._glitches: set[int] = set()
+        self._idle = [Decoder(self._path, self._glitches)]
         try:
             self._first = self._idle[0].first_picture()
         except BaseException:
@@ -100,6 +104,24 @@ class Video:
         """The frames at which reading can start without decoding earlier ones; always with 0."""
         return self._index().keyframes
 
+    @property
+    def packets_to_store(self) -> NDArray[np.int64]:
+        """Each frame's packet, for `Indexed`. Empty unless finding them again would mean decoding a long file."""
+        index = self._index()
+        return index.packet[: 0 if index.frame_a_packet or len(index.packet) <= NEAR_START else None]
+
+    @property
+    def damage(self) -> list[Damage]:
+        """What is wrong with the file, and with the frames read so far, but not enough to refuse it."""
+        packets = self._packets()
+        missing = gaps(self.times) if packets.jumpy_clock else []  # other formats drop frames by design
+        return [
+            *([Damage(BROKEN_START, 0)] if packets.skipped_before(self._first.pts or 0) else []),
+            *self._known.damage,
+            *(Damage(GAP, frame) for frame in missing),
+            *(Damage(BROKEN_PICTURE, frame) for frame in sorted(self._glitches)),
+        ]
+
     def frames(self, start: int = 0, stop: int | None = None) -> Iterator[Frame]:
         """The frames from `start` up to, but without, `stop`."""
         return self._read(range(max(start, 0), _END if stop is None else stop))
@@ -112,7 +134,7 @@ class Video:
         """Reading them also indexes the video, where they suffice."""
         if self._known.packets is None:
             with self._decoder() as decoder:
-                packets = decoder.read_packets()
+                packets, self._known.damage = decoder.read_packets()
                 self._known.index = Index.from_packets(packets, decoder.container, self._first)
             self._known.packets = packets
         return self._known.packets
@@ -123,7 +145,7 @@ class Video:
         if self._idle:
             decoder = self._idle.pop()
         else:
-            decoder = Decoder(self._path)
+            decoder = Decoder(self._path, self._glitches)
             decoder.first_picture()  # it names the encoder, whose quirks the decoder then allows for
         try:
             yield decoder
@@ -131,7 +153,9 @@ class Video:
             self._idle.append(decoder)
 
     def _index(self) -> Index:
-        self._packets()
+        packets = self._packets()
+        if self._known.index is None and self._stored and (stored := self._stored.read()):
+            self._known.index = Index.of(packets, *stored, frame_a_packet=False)
         while self._known.index is None:
             for _ in self._count():
                 pass
