@@ -1,10 +1,10 @@
-from types import SimpleNamespace
-
+import av
 import cv2
 import numpy as np
 import pytest
 
 from mvad_names.video.cuts import CutFinder
+from mvad_names.video.frame import Frame, Geometry
 
 
 def shot(seed, length, speed=0.5):
@@ -17,7 +17,9 @@ def shot(seed, length, speed=0.5):
 
 def scan(pictures):
     finder = CutFinder()
-    frames = (SimpleNamespace(index=i, grey=np.rint(p).clip(0, 255).astype(np.uint8)) for i, p in enumerate(pictures))
+    planes = (np.stack([np.rint(p).clip(0, 255).astype(np.uint8)] * 3) for p in pictures)
+    decoded = (av.VideoFrame.from_ndarray(yuv, "yuv444p") for yuv in planes)
+    frames = (Frame(i, i / 25, picture, Geometry(picture)) for i, picture in enumerate(decoded))
     glances = list(finder.scan(frames))
     return finder.cuts(), glances
 

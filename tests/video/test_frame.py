@@ -21,6 +21,7 @@ def assert_shows_the_card(frame, cards, tolerance=6):
     assert picture[28, 120] == pytest.approx(cards.GROUND, abs=tolerance)
     assert frame.crop(cards.MARK, (16, 12))[2:-2, 2:-2].mean(axis=(0, 1)) == pytest.approx(cards.RED, abs=tolerance)
     assert cards.number(frame) == 5
+    assert frame.glimpse((10, 6))[5] // 128 == pytest.approx([1, 0, 1, 0, 0, 0, 0, 0, 0, 0])
 
 
 @pytest.mark.parametrize("mirrored", [False, True])
@@ -88,6 +89,7 @@ def test_hdr_is_mapped_to_standard_brightness(encode, curve, grey_card, white):
         frames = list(video.frames())
     assert [frame.rgb().mean() for frame in frames] == pytest.approx([0, 110, 250], abs=7)
     assert [frame.grey.mean() for frame in frames] == pytest.approx([16, 110, 231], abs=7)
+    assert [frame.glimpse((8, 8)).mean() for frame in frames] == pytest.approx([16, 110, 231], abs=7)
 
 
 def test_an_odd_size_is_kept(encode, cards):

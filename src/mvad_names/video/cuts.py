@@ -89,8 +89,7 @@ class CutFinder:
             yield (last := glance)
 
     def _glance(self, frame: Frame) -> Glance:
-        # Reading 16 pixels for each of the thumbnail's costs the same at any resolution.
-        thumbnail = _halve(np.asarray(cv2.resize(frame.grey, (2 * WIDTH, 2 * HEIGHT))))
+        thumbnail = _halve(frame.glimpse((2 * WIDTH, 2 * HEIGHT)))
         if self._bars.any():
             lit = thumbnail > BAR_LUMA
             for axis in (0, 1):
@@ -98,7 +97,7 @@ class CutFinder:
                 if line.any():
                     self._bars[axis] = min(self._bars[axis], line.argmax(), line[::-1].argmax())
         columns, rows = self._bars.tolist()
-        height, width = frame.grey.shape
+        width, height = frame.size
         x, y = max(columns - 0.5, 0) * width / WIDTH, max(rows - 0.5, 0) * height / HEIGHT
         # The line next to a bar is part bar.
         columns, rows = columns + (columns > 0), rows + (rows > 0)

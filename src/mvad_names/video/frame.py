@@ -14,7 +14,12 @@ from numpy.typing import ArrayLike, NDArray
 from mvad_names.video import colour
 from mvad_names.video.colour import Image
 
-_PLANAR = {f"yuv{full}{sampling}p" for full in ("", "j") for sampling in (420, 422, 444)}
+# The formats that are read as they are, with their bits a sample. FFmpeg converts the others, which is slower.
+_PLANAR = {
+    name.format(sampling): bits
+    for name, bits in (("yuv{}p", 8), ("yuvj{}p", 8), ("yuv{}p10le", 10), ("yuv{}p12le", 12))
+    for sampling in (420, 422, 444)
+}
 
 
 class Geometry:
@@ -53,7 +58,17 @@ class Frame:
     @cached_property
     def grey(self) -> Image:
         """Luma as stored, (height, width): black is 16 in most video. Read-only, as it may be the decoder's own."""
-        return _image(cv2.LUT(self._luma, colour.luma_tone_map(self._hdr))) if self._hdr else self._luma
+        return self._toned(self._luma)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._geometry.size
+
+    def glimpse(self, size: tuple[int, int]) -> Image:
+        """`grey`, sampled at `size` (width, height). It aliases, but costs the same at any resolution."""
+        stored = self._stored(0)[:: 2 if self._decoded.interlaced_frame else 1]
+        small = cv2.resize(stored, size[::-1] if self._geometry.transposed else size)
+        return self._toned(self._geometry.upright(self._in_8_bits(small)))
 
     def rgb(self, width: int | None = None, height: int | None = None) -> Image:
         """The whole frame, (height, width, 3). Given one side alone, the other keeps the proportion."""
@@ -75,7 +90,7 @@ class Frame:
 
     @cached_property
     def _picture(self) -> av.VideoFrame:
-        """The picture in 8-bit planar YUV."""
+        """The picture in planar YUV."""
         picture, (width, height) = self._decoded, self._geometry.stored
         if picture.format.name in _PLANAR and (picture.width, picture.height) == (width, height):
             return picture
@@ -103,13 +118,24 @@ class Frame:
         full_range = self._picture.color_range == ColorRange.JPEG or self._picture.format.name.startswith("yuvj")
         return 0 if full_range else 16
 
-    def _plane(self, number: int) -> Image:
+    def _stored(self, number: int) -> NDArray[Any]:
+        """A view of one of the picture's planes."""
         plane = self._picture.planes[number]
-        rows = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size)
-        pixels = rows.reshape(plane.height, plane.line_size)[:, : plane.width]
+        rows = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)
+        return rows.view(np.uint8 if _PLANAR[self._picture.format.name] == 8 else "<u2")[:, : plane.width]
+
+    def _plane(self, number: int) -> Image:
+        pixels = self._in_8_bits(self._stored(number))
         pixels = self._geometry.upright(_top_field(pixels) if self._decoded.interlaced_frame else pixels)
         pixels.flags.writeable = False
         return pixels
+
+    def _in_8_bits(self, pixels: NDArray[Any]) -> Image:
+        extra = _PLANAR[self._picture.format.name] - 8
+        return _image(cv2.convertScaleAbs(pixels, alpha=0.5**extra)) if extra else pixels
+
+    def _toned(self, luma: Image) -> Image:
+        return _image(cv2.LUT(luma, colour.luma_tone_map(self._hdr))) if self._hdr else luma
 
     def _to_rgb(self, planes: Sequence[Image]) -> Image:
         matrix = colour.yuv_to_rgb(self._picture.colorspace, full_range=not self._black)
