@@ -43,8 +43,8 @@ def main(stage: Stage) -> None:
         first = damage.iloc[0]
         place = "" if pd.isna(first["frame"]) else f", near frame {first['frame']:.0f}"
         stage.note(
-            f"Used {damaged} of the videos in spite of damage, such as {first['file']}{place}: {first['cause']}. "
-            f"All of it is listed in data/{DAMAGE.name}.parquet."
+            f"Found damage in {damaged} of the videos, and used what could be read ({first['file']}{place}: "
+            f"{first['cause']}). It is all listed in data/{DAMAGE.name}.parquet."
         )
     if faceless:
         stage.note(

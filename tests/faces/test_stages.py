@@ -1,5 +1,6 @@
 """The `frames` and `track` stages, through the tables that they write."""
 
+import av
 import numpy as np
 import pandas as pd
 import pytest
@@ -73,6 +74,18 @@ def test_given_boxes_are_kept_whole_and_nothing_else_is_found(studio, tabulate, 
     assert SHOTS.read(root)["first_frame"].tolist() == [0, 70]
     face, wall, _ = (decode(jpeg).astype(int) for jpeg in CROPS.read(root).groupby("trajectory")["jpeg"].first())
     assert np.ptp(face[60:100, 60:100], axis=2).mean() < 3 < np.ptp(wall, axis=2).mean()  # the photographs are grey
+
+
+def test_one_lost_frame_in_a_thousand_is_borne_and_told(studio, tmp_path):
+    path = studio.film([studio.picture(size=(64, 48))] * 1000)
+    with av.open(str(path)) as file, path.open("r+b") as raw:
+        sample = file.streams.video[0].index_entries[999]
+        raw.seek(sample.pos)
+        raw.write(b"\xff" * sample.size)
+    plan = Plan("movie", "scene", path.name, "hash", 64, 48, 1, 25, np.arange(1000) / 25, [range(970, 1000)], None)
+    results = (work_on_chunk(*job.args) for job in plan.jobs(tmp_path, tmp_path, studio.params, "weights"))
+    list(plan.assemble(results, studio.params))
+    assert pd.concat(plan.damage)[["cause", "frame"]].to_numpy().tolist() == [["a picture is corrupt", 999]]
 
 
 def test_mil_keeps_the_face_of_faceocc2_behind_its_book(shared_data, tabulate):

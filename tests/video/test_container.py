@@ -74,6 +74,13 @@ def test_a_truncated_file_is_refused_by_the_quick_probe(encode, cards, name, mux
         probe(path)
 
 
+def test_an_avi_that_is_truncated_in_its_second_gigabyte_is_refused(encode, cards):
+    path = encode("film.avi", cards.deck(3), "mpeg4")
+    path.write_bytes(path.read_bytes() + b"RIFF" + (5000).to_bytes(4, "little") + b"AVIX" + bytes(996))
+    with pytest.raises(UnusableFile, match="truncated"):
+        probe(path)
+
+
 def spoil(which):
     def edit(packets):
         for number in which:

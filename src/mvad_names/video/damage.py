@@ -18,6 +18,7 @@ GAP = "frames are missing"
 
 # These demuxers leap over damage. Those of MP4 and AVI also log errors on sound files, and have tables to check.
 _LEAPING = ("matroska", "ogg", "flv", "asf", "mxf")
+_ASF_FILE_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
 _LONGEST_OGG_PAGE = 65307  # bytes
 
 
@@ -30,8 +31,7 @@ def stated_bytes(path: Path, format: str) -> int:
     """How long the file must be by its own header; 0 if it does not say."""
     head = _read(path, 0, 1024)
     if format == "avi":
-        size = int.from_bytes(head[4:8], "little")
-        return 0 if size == 2**32 - 1 else size  # all ones: written to a pipe
+        return _avi_bytes(path)
     if format == "matroska" and (segment := head.partition(b"\x18\x53\x80\x67")[2]):
         width = 9 - segment[0].bit_length()  # an EBML number: its first set bit marks its width
         unknown = 2 ** (7 * width) - 1
@@ -39,7 +39,9 @@ def stated_bytes(path: Path, format: str) -> int:
         return 0 if size == unknown else len(head) - len(segment) + width + size
     if format == "asf":  # the header and the data; the index after them may be left off
         header = int.from_bytes(head[16:24], "little")
-        return header + int.from_bytes(_read(path, header + 16, 8), "little")
+        flags = _read(path, 0, min(header, 2**20)).partition(_ASF_FILE_PROPERTIES)[2][72:73]
+        sized = flags and not flags[0] & 1  # a broadcast's sizes mean nothing
+        return header + int.from_bytes(_read(path, header + 16, 8), "little") if sized else 0
     # Tools that cut an FLV keep the old size in it, so that counts only if the last tag is broken too.
     if format == "flv" and len(number := head.partition(b"\x08filesize\0")[2][:8]) == 8 and breaks_off(path, format):
         return int(size) if 0 < (size := struct.unpack(">d", number)[0]) < 2**63 else 0
@@ -64,7 +66,7 @@ def gaps(times: NDArray[np.float64]) -> list[int]:
     """The frames before which some are missing. None are found if the rate varies throughout."""
     steps = np.diff(times)
     # Film with pulldown alternates between steps of two and of three fields.
-    late = np.flatnonzero(steps > 1.75 * np.median(steps)) + 1 if len(steps) else []
+    late = np.flatnonzero(steps > 1.75 * steps.mean()) + 1 if len(steps) else []
     return [int(frame) for frame in late] if len(late) <= len(steps) / 10 else []
 
 
@@ -82,6 +84,16 @@ def demuxer_errors(errors: list[str]) -> Iterator[None]:
         av.logging.set_skip_repeated(skipping)
     # Browsers end their recordings "prematurely", with every frame whole.
     errors += [text for _, name, text in logs if name.startswith(_LEAPING) and "prematurely" not in text]
+
+
+def _avi_bytes(path: Path) -> int:
+    """Past 1 GB, an AVI is a row of RIFF chunks."""
+    end = 0
+    while (head := _read(path, end, 8)).startswith(b"RIFF"):
+        if (size := int.from_bytes(head[4:], "little")) == 2**32 - 1:  # written to a pipe
+            return 0
+        end += 8 + size
+    return end - 8  # some writers count a chunk's own head in its size
 
 
 def _read(path: Path, start: int, length: int) -> bytes:

@@ -33,7 +33,8 @@ class Decoder:
             self.container = Container(path)
         self._unread = self.container.packets()
         self._head: list[av.Packet] = []  # read by `first_picture`, and not yet by `read_packets`
-        self._allowance = 0
+        self._allowance = 0  # how many damaged packets this reading may meet
+        self._damaged: set[int] = set()
 
     def first_picture(self) -> av.VideoFrame:
         """For its size and tags; its `pts` is its packet's number. Call this first."""
@@ -66,26 +67,27 @@ class Decoder:
 
         A packet that is not `needed` is passed over if no other frame is predicted from it.
         """
-        self._allowance = len(packets.seconds) // FRAMES_A_GLITCH
+        self._allowance, self._damaged = len(packets.seconds) // FRAMES_A_GLITCH, set()
         number, started = start, False
         for number, packet in enumerate(chain(self._from(packets, start), [None]), start):
             self.container.decoder.skip_frame = "NONREF" if needed and not needed(number) else "DEFAULT"
             pictures = self._decode(packet, number)
             # Until a picture is out, errors come from frames that lean on others before the start.
-            if started and (pictures is None or any(picture.is_corrupt for picture in pictures)):
+            if started and pictures is None:
                 self.damaged(number)
             for drained, picture in enumerate(pictures or ()):
                 if picture.pts is not None and picture.pts < len(packets.seconds):
-                    if not started and picture.is_corrupt and picture.key_frame:
-                        self.damaged(number)
+                    if picture.is_corrupt and (started or picture.key_frame):
+                        self.damaged(picture.pts)
                     started = True
                     yield Decoded(picture, picture.pts, number + drained)
 
-    def damaged(self, frame: int) -> None:
-        self._glitches.add(frame)
-        self._allowance -= 1
-        if self._allowance < 0:
-            raise UnusableFile(f"the picture is corrupt near frame {frame}")
+    def damaged(self, packet: int) -> None:
+        """Bear a packet that gave a corrupt picture or none. Its number is near its frame's."""
+        self._glitches.add(packet)
+        self._damaged.add(packet)
+        if len(self._damaged) > self._allowance:
+            raise UnusableFile(f"the picture is corrupt near frame {packet}")
 
     def close(self) -> None:
         self.container.close()

@@ -195,12 +195,12 @@ class Video:
             while run[position] <= number:
                 frame = int(run[position])
                 if frame < number:  # lost to a glitch: the next picture stands in
-                    decoder.damaged(frame)
+                    decoder.damaged(int(index.packet[frame]))
                 yield Frame(frame, float(index.times[frame]), picture, self._geometry)
                 if (position := position + 1) == len(run):
                     return
         for frame in run[position:].tolist():
-            decoder.damaged(frame)
+            decoder.damaged(int(index.packet[frame]))
             yield Frame(frame, float(index.times[frame]), picture, self._geometry)
 
     def _numbered(self, decoder: Decoder, index: Index, run: NDArray[np.int64]) -> Iterator[tuple[int, av.VideoFrame]]:
