@@ -1,4 +1,4 @@
-"""How often the trained matcher picks the right verb of six on UT-Interaction (Ryoo and Aggarwal).
+"""How often each matcher picks the right verb of six on UT-Interaction (Ryoo and Aggarwal).
 
 Usage: python benchmarks/motion.py FOLDER, where FOLDER holds the 120 clips, named `index_sequence_class.avi`.
 
@@ -28,6 +28,11 @@ from mvad_names.video.reader import Video
 
 VERBS = ["shake", "hug", "kick", "point", "punch", "push"]
 FOLDS = 10
+MATCHERS = {
+    "ridge": {"matcher": "ridge"},
+    "network": {"matcher": "network"},
+    "network without warm-up": {"matcher": "network", "warm_up": 0},
+}
 
 
 def describe(folder: Path, every: float) -> pd.DataFrame:
@@ -63,7 +68,7 @@ def held_out_accuracy(tracks: pd.DataFrame, vectors: np.ndarray, params: TrainPa
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=3, help="for the network")
     arguments = parser.parse_args()
     document = read_document(Path(__file__).parents[1] / "params.yaml")
 
@@ -71,11 +76,14 @@ def main() -> None:
     tracks = describe(arguments.folder, ActionsParams.of(document).every)
     seconds = time.process_time() - started
     vectors, params = verb_vectors(VERBS), TrainParams.of(document)
-    runs = pd.DataFrame(
-        held_out_accuracy(tracks, vectors, params.model_copy(update={"seed": seed})) for seed in range(arguments.seeds)
-    ).round(3)
-    counts = {"clips": tracks["clip"].nunique(), "tracks": len(tracks), "describing_cpu_seconds": round(seconds, 1)}
-    print(json.dumps(counts | runs.mean().round(3).to_dict() | {"by_clip_each_seed": runs["by_clip"].tolist()}))
+    found = {"clips": tracks["clip"].nunique(), "tracks": len(tracks), "describing_cpu_seconds": round(seconds, 1)}
+    for name, changes in MATCHERS.items():
+        runs = pd.DataFrame(
+            held_out_accuracy(tracks, vectors, params.model_copy(update=changes | {"seed": seed}))
+            for seed in range(arguments.seeds if changes["matcher"] == "network" else 1)
+        ).round(3)
+        found[name] = runs.mean().round(3).to_dict() | {"by_clip_each_seed": runs["by_clip"].tolist()}
+    print(json.dumps(found))
 
 
 if __name__ == "__main__":

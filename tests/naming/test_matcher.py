@@ -41,6 +41,15 @@ def test_the_network_learns_which_verb_a_track_shows(train, loss):
     assert held_out_accuracy(train(matcher="network", loss=loss)) > 0.9
 
 
+def test_the_papers_training_without_warm_up_learns_from_wide_features(defaults):
+    random = np.random.default_rng(0)
+    mixing, vectors = random.normal(size=(24, 1024)), random.normal(size=(4, 300)).astype(np.float32)
+    tracks = (TRACKS / TRACKS.std(axis=0) @ mixing).astype(np.float32)  # columns that vary together, as real ones do
+    params = defaults(TrainParams, matcher="network", warm_up=0, epochs=5)
+    matcher = train_matcher(tracks[:80], VERBS[:80], vectors, tracks[:0], params)
+    assert np.mean(matcher.distances(tracks[80:], vectors).argmin(axis=1) == VERBS[80:]) > 0.9
+
+
 def test_the_network_learns_without_wrong_tracks(train):
     assert held_out_accuracy(train(matcher="network", wrong=np.zeros((0, 0), np.float32))) > 0.9
 

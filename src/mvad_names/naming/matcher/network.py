@@ -13,11 +13,13 @@ from mvad_names.models.device import device, in_batches
 from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 
 TRACK_UNITS, VERB_UNITS = (1024, 256, 64, 16), (256, 64, 16)
-INPUT_SPREAD = 0.5
+INPUT_LENGTH = 6.0
+"""Of a whole input, whatever its width. The loss's curvature grows with the square of it: at 20, the paper's rate
+overshoots in the first steps, and nearly all units of the third layer die."""
 
 
 class Standardise(nn.Module):
-    """Centres each input and gives all the same spread, so that the paper's rate suits any features."""
+    """Centres each column and gives all the same spread, so that the paper's rate suits any features."""
 
     mean: Tensor
     scale: Tensor
@@ -29,7 +31,7 @@ class Standardise(nn.Module):
 
     def fit(self, sample: Vectors) -> None:
         mean, scale = standard_scale(sample)
-        self.mean, self.scale = tensor(mean), tensor(INPUT_SPREAD * scale)
+        self.mean, self.scale = tensor(mean), tensor(scale * INPUT_LENGTH / len(scale) ** 0.5)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return (inputs - self.mean) * self.scale
