@@ -15,6 +15,12 @@ def test_a_cluster_gets_the_name_that_it_appears_with(movie):
     assert sure(propose(movie(script).evidence)) == {"a": "Ann", "b": "Bob"}
 
 
+def test_one_caption_each_names_people_who_are_seen_alone(movie):
+    chances = propose(movie([(name[0].lower(), name) for name in ("Ann", "Bob", "Cy", "Di", "Ed", "Flo")]).evidence)
+    assert chances.idxmax(axis=1).tolist() == ["Ann", "Bob", "Cy", "Di", "Ed", "Flo"]
+    assert chances.max(axis=1).min() > 0.8  # of mentions, four in five are taken to be of someone in view
+
+
 def test_a_small_face_is_named_once_the_large_one_is_known_to_be_another(movie):
     script = [("a", "Ann")] * 6 + [("a b", "Bob")] * 3
     assert sure(propose(movie(script).evidence)) == {"a": "Ann", "b": "Bob"}

@@ -21,8 +21,8 @@ NOBODY_MEANT = 0.5
 """How often a face that is nobody is the one meant, against a character's face in its place."""
 TWICE_IN_A_FRAME = 0.01
 """Mirrors, posters and clustering errors: the odds of one character being two faces in a frame."""
-SWAP_TEMPERATURE = 2.0
-"""Neighbouring clips repeat one staging, so their prominence is not independent evidence for who is who."""
+REPEATED = 0.5
+"""What a name's later mentions beside one person count, against the first: neighbouring clips repeat one staging."""
 ROUNDS = 6
 
 
@@ -99,8 +99,10 @@ def doubt_swaps(sightings: Sightings, known: Floats, beliefs: Floats) -> Floats:
     # That one of a couple is always the larger face, and one name the commoner, is no reason to pair the two.
     usual = np.bincount(who, seen.data)[who] / np.bincount(who)[who]
     gain = np.log1p(seen.data / usual * (1 - OUT_OF_VIEW) / 2 / (OUT_OF_VIEW * sightings.frequency[name]))
-    fit = np.bincount(who * characters + name, gain, people * characters).reshape(people, characters)
-    fit = fit / SWAP_TEMPERATURE + members @ (known[:, :-1] - known[:, -1:])
+    pair = who * characters + name
+    counts = REPEATED + (1 - REPEATED) / np.bincount(pair)[pair]
+    fit = np.bincount(pair, counts * gain, people * characters).reshape(people, characters)
+    fit = fit + members @ (known[:, :-1] - known[:, -1:])
 
     # change[p, c]: what is gained if person p takes the name c, and the holder of c takes that of p.
     change = fit - np.diag(fit)
