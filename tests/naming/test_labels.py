@@ -26,7 +26,13 @@ def test_the_training_label_knows_nothing_of_test_captions(movie):
 
 
 def test_a_label_below_the_confidence_asked_for_is_unknown(movie):
-    assert set(label_trajectories(movie(SCRIPT[:2]), NO_REVIEW, 0.999)["label"]) == {"unknown"}
+    labels = label_trajectories(movie(SCRIPT[:2]), NO_REVIEW, 0.999)
+    assert labels[["label", "guess"]].to_numpy().tolist() == [["unknown", "Ann"], ["unknown", "Bob"]]
+    assert labels["guess_confidence"].between(0.5, 0.999).all()
+
+
+def test_a_movie_that_names_nobody_has_no_guess(movie):
+    assert label_trajectories(movie([("a", "?")]), NO_REVIEW, 0.7)["guess"].isna().all()
 
 
 def tracks(*first_frames):

@@ -20,6 +20,8 @@ LABELS = Table(
         "confidence": CONFIDENCE,
         "reviewers": REVIEWERS,
         "train_label": Column(TEXT, "The label without val and test captions."),
+        "guess": Column(TEXT, "The likeliest character, however unlikely; null if the movie names nobody."),
+        "guess_confidence": CONFIDENCE._replace(doc="The chance that `guess` is right."),
     },
 )
 PARTS = Table(

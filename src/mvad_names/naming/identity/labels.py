@@ -13,7 +13,12 @@ from mvad_names.tables.tracks import TRACK_FRAMES
 def label_trajectories(movie: Movie, reviewed: pd.DataFrame, confidence: float) -> pd.DataFrame:
     """Rows of `LABELS`. `reviewed` has trajectory, label and reviewers; any other face needs `confidence`."""
     decided = dict(zip(reviewed["trajectory"], reviewed["label"], strict=True))
-    labels = _likeliest(identify(movie.evidence, decided), confidence)
+    chances = identify(movie.evidence, decided)
+    labels = _likeliest(chances, confidence)
+    if len((characters := chances.drop(columns=UNKNOWN)).columns):
+        labels = labels.assign(guess=characters.idxmax(axis=1), guess_confidence=characters.max(axis=1))
+    else:
+        labels = labels.assign(guess=None, guess_confidence=0.0)
     training = _likeliest(identify(movie.evidence.told(movie.training_mentions), decided), confidence)
     review = reviewed.set_index("trajectory").reindex(labels.index)
     automatic = review["label"].isna()
