@@ -48,10 +48,15 @@ def test_two_someones_of_a_caption_are_two_people(movie):
     assert named(film, fits)["character"].tolist() == ["Ann", "Bob"]
 
 
+def test_one_face_is_not_written_for_both_someones_of_a_caption(movie):
+    found = named(movie([*KNOWN, ("b", "? ?")]))
+    assert found.loc[found["written"], "character"].tolist() == ["Bob"]
+
+
 def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):
     film = movie([*KNOWN, ("b", "? ?")])
     film = replace(film, mentions=film.mentions.assign(caption=film.mentions["start"] // 10))
-    assert named(film)["character"].tolist() == ["Bob", "Bob"]
+    assert named(film).query("written")["character"].tolist() == ["Bob", "Bob"]
 
 
 def test_a_pronoun_tells_who_is_out_of_view(movie):

@@ -14,11 +14,17 @@ from mvad_names.naming.movies import Movie
 def name_mentions(
     movie: Movie, mentions: pd.DataFrame, fits: pd.DataFrame, weights: Weights, confidence: float
 ) -> pd.DataFrame:
-    """The bare ones of `mentions`, as rows of `NAMES`. A name needs `confidence` to be `written`."""
+    """The bare ones of `mentions`, as rows of `NAMES`.
+
+    A name needs `confidence` to be `written`. To be written twice in a caption, it needs that for both together.
+    """
     bare = mentions["character"].isna()
     known = movie.mentions.dropna(subset="character")
     found = decide(ask(movie, mentions[bare], known, fits, beside=mentions[~bare]), weights)
-    return found.assign(character=found["guess"], written=found["guess"].notna() & (found["confidence"] >= confidence))
+    # Beside one face, each SOMEONE of "SOMEONE hugs SOMEONE" is likely to be that face, but both together are not.
+    surest = found.sort_values("confidence", ascending=False, kind="stable")
+    doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "guess")]).cumsum()
+    return found.assign(character=found["guess"], written=doubt <= 1 - confidence)
 
 
 def named_in_review(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
