@@ -9,16 +9,16 @@ For `demo`, draw with `mvad-names demo TRUTH --seed 11 --clips 150`, and run a P
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import made_up
 import numpy as np
+import pandas as pd
+from run import timed
 
 from mvad_names.demo.truth import true_mentions
 from mvad_names.tables.captions import CLIPS, MENTIONS
@@ -35,13 +35,7 @@ def bare_project(root: Path) -> Path:
 
 
 def run_stage(root: Path, stage: str) -> dict[str, float]:
-    started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, f"stages/{stage}.py"], cwd=root)
-    _, status, used = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{stage} failed")
-    figures = {"seconds": time.perf_counter() - started, "cpu_seconds": used.ru_utime + used.ru_stime}
-    return {name: round(value, 1) for name, value in figures.items()} | {"gb": round(used.ru_maxrss / 2**20, 2)}
+    return timed(sys.executable, f"stages/{stage}.py", cwd=root)
 
 
 def scale(root: Path, size: argparse.Namespace) -> dict[str, object]:
@@ -53,19 +47,27 @@ def scale(root: Path, size: argparse.Namespace) -> dict[str, object]:
     return {"mentions": counts["mentions/mentions"], "tracks": counts["track/tracks"], **figures, **tested}
 
 
+def counted(tried: pd.DataFrame) -> dict[str, int]:
+    wrong = tried.groupby("method")["wrong"]
+    return {"mentions": max(wrong.size(), default=0), **wrong.sum().to_dict()}
+
+
 def demo(root: Path, arguments: argparse.Namespace) -> dict[str, object]:
     """Over val and test together. Who is in a clip is the drawing's truth, whether or not their face was found."""
     data = shutil.copytree(arguments.project / "data", root / "data", ignore=shutil.ignore_patterns("demo", "frames"))
     truth = true_mentions(arguments.truth, CLIPS.read(data))
-    crowded = truth.loc[truth["people"] > 1, ["movie", "clip"]].drop_duplicates()
+    crowded = truth[truth["people"] > 1]
+    # In "A and B clap", nothing in the picture says who is named first.
+    crowded = crowded.assign(toss_up=crowded.duplicated(["movie", "clip", "action"], keep=False))
     run_stage(root, "annotate")
 
-    def errors() -> dict[str, int]:
+    def errors() -> dict[str, object]:
         run_stage(root, "train")
         run_stage(root, "evaluate")
-        tried = PREDICTIONS.read(data).merge(crowded).query("method != 'random'")
-        wrong = (tried["guess"] != tried["character"]).groupby(tried["method"])
-        return {"mentions": int(wrong.size().max()), **wrong.sum().to_dict()}
+        tried = PREDICTIONS.read(data).merge(crowded[["movie", "clip", "start", "toss_up"]])
+        tried = tried[tried["method"] != "random"]
+        tried["wrong"] = tried["guess"] != tried["character"]
+        return counted(tried) | {"of which toss-ups": counted(tried[tried["toss_up"]])}
 
     found, mentions = {"errors": errors()}, MENTIONS.read(data)
     MENTIONS.write(data, mentions.assign(verb=np.random.default_rng(0).permutation(mentions["verb"].to_numpy())))
