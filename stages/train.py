@@ -6,15 +6,11 @@ from mvad_names.files import write_json
 from mvad_names.naming.decision.learn import deal, learn_weights
 from mvad_names.naming.decision.weights import write_weights
 from mvad_names.naming.evaluation.plots import loss_curve, write_plot
-from mvad_names.naming.matcher.examples import (
-    MATCHER_FILE,
-    Examples,
-    described_tracks,
-    training_pairs,
-    why_untrainable,
-    wrong_tracks,
-)
-from mvad_names.naming.matcher.verbs import describe_source
+from mvad_names.naming.matcher.examples import Examples, training_pairs, why_untrainable
+from mvad_names.naming.matcher.features import described_tracks
+from mvad_names.naming.matcher.fits import fit_verbs
+from mvad_names.naming.matcher.model import MATCHER_FILE
+from mvad_names.naming.matcher.verbs import describe_source, embed_verbs
 from mvad_names.naming.movies import MENTION, named_in, read_mentions, read_movies
 from mvad_names.params.naming import TrainParams
 from mvad_names.project.stage import Stage, run
@@ -31,17 +27,18 @@ def main(stage: Stage) -> None:
     if cause := why_untrainable(pairs):
         stage.note(f"The matcher of verbs and tracks was not trained: {cause}. Names rest on the other cues.")
     else:
-        examples, wrong = Examples.read(data, tracks, mentions, stage.weights(params)), wrong_tracks(data)
-        network = examples.train(training, wrong, params.model_copy(update={"matcher": "network"}))
-        matcher = network if params.matcher == "network" else examples.train(training, wrong, params)
+        verbs = embed_verbs(mentions, stage.weights(params))
+        examples = Examples.read(data, pairs, verbs)
+        network = examples.train(params.model_copy(update={"matcher": "network"}))
+        matcher = network if params.matcher == "network" else examples.train(params)
+        blind = [examples.train(params, without=fold) for fold in folds]
+        del examples
         assert network and matcher
         network.save(stage.out / "network.safetensors")
         matcher.save(data / MATCHER_FILE)
         write_json(stage.out / "verbs.json", describe_source(stage.weights(params)))
-        fits = examples.fits(matcher, mentions).assign(distance=examples.fits(network, mentions)["distance"])
-        fold_fits = [examples.fits(examples.train(training.drop(fold.index), wrong, params), fold) for fold in folds]
-        losses = network.losses
-        del examples
+        by_network, by_matcher, *fold_fits = fit_verbs(data, [network, matcher, *blind], mentions, tracks, verbs)
+        fits, losses = by_matcher.assign(distance=by_network["distance"]), network.losses
 
     FITS.write(data, fits)
     write_weights(data, learn_weights(read_movies(data, labelled=True), folds, fold_fits))

@@ -37,7 +37,7 @@ FACE_CUES = {
     "order": Cue(1.0, 1.0),
     "prominent_object": Cue(-0.3, 0.4),
     "stranger": Cue(-1.0, 0.7),
-    "verb": Cue(0.5, 0.7),
+    "verb": Cue(0.7, 0.7),
 }
 CHARACTER_CUES = {
     "frequency": Cue(0.2, 0.2),

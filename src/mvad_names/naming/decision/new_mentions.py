@@ -8,8 +8,10 @@ import pandas as pd
 from mvad_names.naming.decision.fill import name_mentions
 from mvad_names.naming.decision.weights import read_weights
 from mvad_names.naming.identity.labels import tracks_in_clips
-from mvad_names.naming.matcher.examples import MATCHER_FILE, Examples, described
-from mvad_names.naming.matcher.model import Matcher
+from mvad_names.naming.matcher.features import described
+from mvad_names.naming.matcher.fits import fit_verbs
+from mvad_names.naming.matcher.model import MATCHER_FILE, Matcher
+from mvad_names.naming.matcher.verbs import embed_verbs
 from mvad_names.naming.movies import in_turn, read_movies
 from mvad_names.naming.presence import presence
 from mvad_names.tables.naming import FITS, NAMES
@@ -28,7 +30,7 @@ def name_new_mentions(
     if (root / MATCHER_FILE).exists() and mentions["verb"].notna().any():
         times = BOXES.read(root, movie, ["trajectory", "frame", "time"])
         tracks = described(root, tracks_in_clips(clips, TRACKS.read(root, movie), times))
-        fits = Examples.read(root, tracks, mentions, glove).fits(Matcher.load(root / MATCHER_FILE), mentions)
+        (fits,) = fit_verbs(root, [Matcher.load(root / MATCHER_FILE)], mentions, tracks, embed_verbs(mentions, glove))
 
     (known,) = read_movies(root, labelled=True, only=movie)
     # A new window has no place in the story: it goes after the last clip of its video, or at the end.

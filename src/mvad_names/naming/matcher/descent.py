@@ -2,7 +2,6 @@
 
 import numpy as np
 import torch
-from tqdm import trange
 
 from mvad_names.errors import UserError
 from mvad_names.naming.matcher.losses import BINARY, FOUR_TERMS, Comparisons, loss
@@ -10,6 +9,7 @@ from mvad_names.naming.matcher.network import Network, one_thread, tensor
 from mvad_names.naming.matcher.sampling import Rows, Sampler
 from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.params.naming import TrainParams
+from mvad_names.progress import progress
 
 SHORTEST_EPOCH = 10
 """In steps. A hundred mentions need more than three updates an epoch to be learnt."""
@@ -33,7 +33,7 @@ def train_network(
         network.parameters(), params.rate, params.momentum, weight_decay=params.decay, nesterov=True, fused=True
     )
     with one_thread():
-        for step in trange(steps, desc=f"Training ({params.loss})", leave=False, disable=None):
+        for step in progress(f"Training with the {params.loss} loss", range(steps)):
             batch = sampler.draw(params.batch)
             paired = (batch.same_verb >= 0) & four_terms
             empty = random.integers(len(wrong), size=params.batch) if four_terms and len(wrong) else rows[:0]

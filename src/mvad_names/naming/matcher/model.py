@@ -12,11 +12,12 @@ from scipy.special import logsumexp
 
 from mvad_names.errors import UserError
 from mvad_names.files import replacing
-from mvad_names.naming.matcher.ridge import Ridge, train_ridge
+from mvad_names.naming.matcher.ridge import VERBS_APART, Ridge, train_ridge
 from mvad_names.naming.matcher.sampling import Rows
 from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.params.naming import TrainParams
 
+MATCHER_FILE = "train/matcher.safetensors"
 FORMAT = 1
 SHARPNESS = 4.0
 """Nats for a squared distance of one margin."""
@@ -34,6 +35,7 @@ class Model(Protocol):
 class Matcher:
     model: Model
     margin: float
+    """The squared distance that sets one verb apart from another."""
     known_verbs: Vectors
     """The vectors of the training verbs."""
     shares: Vectors
@@ -102,7 +104,7 @@ def train_matcher(
     examples = tracks, each if rows is None else rows, verbs, each if mentions is None else mentions, verb_vectors
     known_verbs, shares = verb_vectors[known].astype(np.float32), (counts / counts.sum()).astype(np.float32)
     if params.matcher == "ridge":
-        return Matcher(train_ridge(*examples), 1.0, known_verbs, shares, np.zeros(0, np.float32))
+        return Matcher(train_ridge(*examples), VERBS_APART, known_verbs, shares, np.zeros(0, np.float32))
     from mvad_names.naming.matcher.descent import train_network
 
     network, losses = train_network(*examples, wrong, params)

@@ -18,6 +18,8 @@ SAMPLE = 1500
 VERB_WIDTH = 128
 WHITENING = 0.3
 """At 0 all verbs would be equally far apart. More keeps "stroll" nearer to "walk", so a rare verb shares examples."""
+VERBS_APART = 2.0
+"""The squared distance of two unrelated verbs: whitened, they are of unit length and at right angles."""
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from mvad_names.errors import UserError
@@ -14,6 +15,12 @@ from mvad_names.models.download import hub_file
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GLOVE_WIDTH = 300
 LONGEST_LINE_BYTES = 2**16
+
+
+def embed_verbs(mentions: pd.DataFrame, glove: Path | None) -> pd.DataFrame:
+    """A row of numbers for each verb of `mentions`, indexed by the verb."""
+    verbs = sorted(mentions["verb"].dropna().unique())
+    return pd.DataFrame(verb_vectors(verbs, glove), index=verbs)
 
 
 def verb_vectors(verbs: Sequence[str], glove: Path | None = None) -> NDArray[np.float32]:
