@@ -1,10 +1,10 @@
 """Group each movie's trajectories by person."""
 
 import pandas as pd
-from tqdm import tqdm
 
 from mvad_names.faces.cluster import cluster_movie
 from mvad_names.params.faces import ClusterParams
+from mvad_names.progress import progress
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
 from mvad_names.tables.tracks import TRAJECTORIES
@@ -16,7 +16,7 @@ def main(stage: Stage) -> None:
 
     rows = []
     with CLUSTERS.writer(stage.data) as writer:
-        for movie in tqdm(movies, "cluster", unit="movie", delay=1):
+        for movie in progress("cluster", movies):
             faces = TRAJECTORIES.read(stage.data, movie).merge(EMBEDDINGS.read(stage.data, movie))
             clusters, cut = cluster_movie(faces, None if params.distance == "auto" else params.distance)
             writer.add(movie, clusters)

@@ -12,7 +12,7 @@ from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.errors import UnusableFile
 from mvad_names.faces.detect import Detector, Picture, Sighting, square
-from mvad_names.faces.patches import Image
+from mvad_names.video.colour import Image
 from mvad_names.video.frame import cut, resize
 from mvad_names.video.jpeg import decode, encode
 

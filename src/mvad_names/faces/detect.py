@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.faces.networks import ONET, PNET, RNET, judge
-from mvad_names.faces.patches import Image, resample
+from mvad_names.faces.patches import resample
 from mvad_names.faces.pyramid import Pyramid
+from mvad_names.video.colour import Image
 
 SMALLEST_FACE = 20  # pixels; below this, O-Net sees too little to tell a face
 PROPOSED, SIFTED, DETECTED = 0.7, 0.7, 0.8  # the probability that each network must give

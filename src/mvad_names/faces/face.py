@@ -7,8 +7,9 @@ from mvad_names.boxes import Boxes
 from mvad_names.faces.crops import Crop, cut_crop, promise
 from mvad_names.faces.detect import Sighting
 from mvad_names.faces.mil import MilTracker
-from mvad_names.faces.patches import Image, appearance, likeness, pixel_change
+from mvad_names.faces.patches import appearance, likeness, pixel_change
 from mvad_names.faces.trajectory import Look, Trajectory
+from mvad_names.video.colour import Image
 from mvad_names.video.reader import Frame
 
 KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one

@@ -10,8 +10,9 @@ from mvad_names.boxes import Boxes
 from mvad_names.faces.detect import TIGHT, TIGHTER, Detector, Sighting
 from mvad_names.faces.face import CONVINCED, Face
 from mvad_names.faces.mil import MilTracker
-from mvad_names.faces.patches import Image, appearance, best_likeness, likeness, pixel_change
+from mvad_names.faces.patches import appearance, best_likeness, likeness, pixel_change
 from mvad_names.params.tracks import TrackParams
+from mvad_names.video.colour import Image
 from mvad_names.video.reader import Frame
 
 HOPEFUL = 0.3  # above this probability, O-Net is asked again unless it is convinced

@@ -57,7 +57,7 @@ def track_chunk(file: VideoFile, chunk: range, params: TrackParams) -> dict[str,
         if part.first < shared or part.last + 1 >= handover or part.is_sure(params):
             own = best_crops([crop for crop in part.crops if crop.frame >= shared], params.crops)
             kept.append(Trajectory(part.looks, [crop for crop in part.crops if crop.frame < shared] + own))
-    return to_frames(kept) | _about_chunk(cuts, handover, damage)
+    return to_frames(kept) | _about_chunk(chunk, cuts, handover, damage)
 
 
 def crop_chunk(file: VideoFile, chunk: range, wanted: list[list[float]]) -> dict[str, pd.DataFrame]:
@@ -72,13 +72,14 @@ def crop_chunk(file: VideoFile, chunk: range, wanted: list[list[float]]) -> dict
             for row, sighting in zip(here, detector.examine(frame, here[:, 2:]), strict=True):
                 crop = cut_crop(frame, frame.index, sighting._replace(box=row[2:]), detector.pixel_aspect)
                 crops.append((int(row[0]), *crop))
-        about = _about_chunk(finder.cuts(), chunk.stop + DISSOLVE_REACH, video.damage)
+        about = _about_chunk(chunk, finder.cuts(), chunk.stop + DISSOLVE_REACH, video.damage)
     return {"crops": pd.DataFrame(crops, columns=["number", *Crop._fields])} | about
 
 
-def _about_chunk(cuts: list[int], handover: float, damage: list[Damage]) -> dict[str, pd.DataFrame]:
+def _about_chunk(chunk: range, cuts: list[int], handover: float, damage: list[Damage]) -> dict[str, pd.DataFrame]:
     """The `cuts`, the `handover`, which is the first frame left to the next chunk, and the `damage` if there is any."""
+    near = [found for found in damage if found.frame is None or chunk.start <= found.frame < handover + DISSOLVE_REACH]
     return {
         "cuts": pd.DataFrame({"frame": np.array(cuts, int)}),
         "handover": pd.DataFrame({"frame": [float(handover)]}),
-    } | ({"damage": pd.DataFrame(damage)} if damage else {})
+    } | ({"damage": pd.DataFrame(near)} if near else {})

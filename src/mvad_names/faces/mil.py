@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.patches import Image, resample
+from mvad_names.faces.patches import resample
+from mvad_names.video.colour import Image
 
 Floats = NDArray[np.float32]
 

@@ -6,8 +6,7 @@ from numpy.typing import NDArray
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-
-Image = NDArray[np.uint8]
+from mvad_names.video.colour import Image
 
 SIDE = 16
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mvad_names.boxes import Boxes
 from mvad_names.faces.networks import PNET
-from mvad_names.faces.patches import Image
+from mvad_names.video.colour import Image
 
 STEP = 2**-0.5  # from one level to the next
 STRIDE = 2  # pixels between P-Net's windows

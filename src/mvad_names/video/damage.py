@@ -66,8 +66,8 @@ def gaps(times: NDArray[np.float64]) -> list[int]:
     """The frames before which some are missing. None are found if the rate varies throughout."""
     steps = np.diff(times)
     # Film with pulldown alternates between steps of two and of three fields.
-    late = np.flatnonzero(steps > 1.75 * steps.mean()) + 1 if len(steps) else []
-    return [int(frame) for frame in late] if len(late) <= len(steps) / 10 else []
+    late: list[int] = (np.flatnonzero(steps > 1.75 * steps.mean()) + 1).tolist() if len(steps) else []
+    return late if len(late) <= len(steps) / 10 else []
 
 
 @contextmanager

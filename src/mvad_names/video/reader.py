@@ -59,7 +59,8 @@ class Video:
     """An open video. Opening it, and any reading, may raise `UnusableFile`."""
 
     def __init__(self, file: VideoFile) -> None:
-        self._path, self._stored = (file.path, file) if isinstance(file, Indexed) else (Path(file), None)
+        self._path = file.path if isinstance(file, Indexed) else Path(file)
+        self._stored = file if isinstance(file, Indexed) else None
         self._glitches: set[int] = set()
         self._idle = [Decoder(self._path, self._glitches)]
         try:
