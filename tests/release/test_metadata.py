@@ -45,6 +45,12 @@ def test_datasets_loads_a_release_with_an_empty_split(repack, load_dataset):
     assert {name: len(rows) for name, rows in load_dataset(root).items()} == {"train": 3, "test": 1}
 
 
+def test_datasets_does_not_serve_an_earlier_release_from_its_cache(packed, repack, load_dataset):
+    again = repack((captions.SOMEONE_CAPTIONS, lambda rows: rows.assign(text=rows.text.str.upper())))
+    assert again.name == packed.name
+    assert [load_dataset(root)["val"][0]["text"] for root in (packed, again)] == ["Max leaves.", "MAX LEAVES."]
+
+
 def test_mlcroissant_validates_the_metadata_and_reads_records_by_it(packed):
     import mlcroissant
 

@@ -84,14 +84,18 @@ def dataset_card(
     trajectories: pd.DataFrame,
     splits: Sequence[str],
     tables: Sequence[str],
+    content: str,
 ) -> str:
-    """`by_movie` comes from `count_movies`. `splits` and `tables` have rows: `datasets` refuses an empty one."""
+    """`by_movie` comes from `count_movies`, and `content` is a hash of all rows.
+
+    `splits` and `tables` name those that have rows: `datasets` refuses an empty one.
+    """
     averages = [list(row.values()) for row in table1(by_movie)]
     movies = [(_literal(str(movie)), *counts) for movie, *counts in by_movie.itertuples()]
     schemas = [_schema(name, entry.table, entry.doc) for name, entry in TABLES.items()]
     schemas.append(_schema("splits/train, val and test", EXAMPLES["train"], "One row a caption."))
     return CARD.format(
-        header=_header(about, splits, tables),
+        header=_header(about, splits, tables, content),
         about=about,
         summary=SUMMARY,
         format=FORMAT,
@@ -120,12 +124,14 @@ def _literal(text: str) -> str:
     return re.sub(r"[!#$&*:<>@\[\\\]_`|~]", r"\\\g<0>", " ".join(text.split()))
 
 
-def _header(about: Provenance, splits: Sequence[str], tables: Sequence[str]) -> str:
+def _header(about: Provenance, splits: Sequence[str], tables: Sequence[str], content: str) -> str:
     by_split = [{"split": name, "path": f"{EXAMPLES[name].name}.parquet"} for name in splits]
     configs = [{"config_name": "default", "data_files": by_split}] if splits else []
     for name in tables:
         shards = f"{TABLES[name].table.name}.parquet/*.parquet"
         configs.append({"config_name": name, "data_files": [{"split": "full", "path": shards}]})
+    # `datasets` caches a folder by its name and this header, and would serve an earlier release's rows again.
+    configs = [config | {"description": f"Content {content[:16]}"} for config in configs]
     yaml, text = YAML(), io.StringIO()
     yaml.dump({"pretty_name": about.name, "license": about.license, "tags": ["video"], "configs": configs}, text)
     return text.getvalue()

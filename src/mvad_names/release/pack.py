@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mvad_names.files import write_json
+from mvad_names.files import digest, write_json
 from mvad_names.release import statistics
 from mvad_names.release.card import dataset_card
 from mvad_names.release.croissant import croissant
@@ -27,14 +27,14 @@ def pack(root: Path, movies: Iterable[Movie], about: Provenance) -> dict[str, in
     """Write a release in the place of `root`. Returns how many rows each table has."""
     shutil.rmtree(root, ignore_errors=True)
     names, rows = _write_tables(root, movies)
-    tables = Tables(root)
+    splits = _write_examples(root, names)
+    tables, content = Tables(root), digest(checksums(root))
     write_official(root, names, root / "official")
     (root / "split.csv").write_bytes(sheet(tables.splits.sort_values(["movie", "clip"])).encode())
-    splits = _write_examples(root, names)
     by_movie = statistics.count_movies(names, tables.characters, tables.splits)
     _write_statistics(root / "statistics", tables.characters, by_movie)
     filled = [name for name, count in rows.items() if count]
-    card = dataset_card(about, by_movie, tables.trajectories, splits, filled)
+    card = dataset_card(about, by_movie, tables.trajectories, splits, filled, content)
     (root / "README.md").write_bytes(card.encode())
     write_json(root / "croissant.json", croissant(about, filled))
     videos = dict(sorted(zip(tables.videos.file, tables.videos.sha256, strict=True)))
