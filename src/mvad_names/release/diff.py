@@ -48,7 +48,8 @@ class Change(NamedTuple):
 
 
 def diff(old: Release, new: Release) -> Iterator[Change]:
-    yield from _compare("settings", None, _settings(old.manifest), _settings(new.manifest))
+    for settings in (_parameters, _code):
+        yield from _compare("settings", None, settings(old.manifest), settings(new.manifest))
     yield from _compare("movies", None, *({name: name for name in release.movies} for release in (old, new)))
     for movie in sorted({*old.movies, *new.movies}):
         if _checksums(old, movie) != _checksums(new, movie):
@@ -92,10 +93,13 @@ def _compare(kind: str, movie: str | None, old: Mapping[str, Any], new: Mapping[
             yield Change(kind, movie, record, old.get(record), new.get(record))
 
 
-def _settings(manifest: Manifest) -> dict[str, Any]:
+def _parameters(manifest: Manifest) -> dict[str, Any]:
     flat = {f"{name}.{key}": value for name, section in manifest.parameters.items() for key, value in section.items()}
-    flat |= {f"{role} weights": weights["sha256"] for role, weights in manifest.weights.items()}
-    flat |= {f"{stage} code": fingerprint for stage, fingerprint in manifest.code.stages.items()}
+    return flat | {f"{role} weights": weights["sha256"] for role, weights in manifest.weights.items()}
+
+
+def _code(manifest: Manifest) -> dict[str, Any]:
+    flat = {f"{stage} code": fingerprint for stage, fingerprint in manifest.code.stages.items()}
     return flat | {"mvad-names": manifest.code.version}
 
 

@@ -25,8 +25,10 @@ class Annotated(NamedTuple):
 
 def export(release: Release, folder: Path, kind: str, movies: Sequence[str] = (), body: bool = False) -> int:
     """Write each video's faces, but for those labelled wrong, under `folder`. Returns the number of videos."""
-    if folder.resolve().is_relative_to(release.root.resolve()) or (folder.is_dir() and any(folder.iterdir())):
-        raise UserError(f"{folder} is inside the release, or is not empty. Name a new folder.")
+    if folder.resolve().is_relative_to(release.root.resolve()):
+        raise UserError(f"{folder} is inside the release. Name a new folder outside it.")
+    if folder.is_dir() and any(folder.iterdir()):
+        raise UserError(f"{folder} is not empty. Name a new folder.")
     count, waiting = 0, {movie: release.movie(movie) for movie in movies or release.movies}
     try:
         folder.mkdir(parents=True, exist_ok=True)
