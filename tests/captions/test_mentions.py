@@ -53,6 +53,10 @@ WITH_CAST = {
         ],
     ),
     "a role in small letters, by its alias": (["Pilot", ("Pilot", "the pilot")], ["The {pilot=Pilot} waves."]),
+    "a first name that is a place too": (
+        ["Florence Ames", "Paris Waiter"],
+        ["He nods to {Florence=Florence Ames}.", "They fly to Paris."],
+    ),
     "signs and streets": (["Tom Hale"], ['A sign on Hale Street reads "Vote Hale".']),
     "a slip of the pen": (["Kay Harris"], ["{Haris=Kay Harris} nods."]),
     "another script": (["Ирина", "李明"], ["{Ирина} waves at {李明}."]),
@@ -162,6 +166,7 @@ def test_portrait_folders_are_cast_entries_and_ambiguity_is_told(rows):
         ("Mara is hugged by Tom.", [("hug", "passive"), ("hug", "subject")]),
         ("Tom backs away as Mara points at SOMEONE.", [("back", "subject"), ("point", "subject"), (None, "object")]),
         ("Mara's hand shakes.", [(None, "possessor")]),
+        ("Tom's holding a cup near Mara's running shoes.", [("hold", "subject"), (None, "possessor")]),
         ("A tired Mara is slowly climbing the stairs.", [("climb", "subject")]),
         ("SOMEONE<Mara> looks at Tom, who smiles.", [("look", "subject"), ("smile", "subject")]),
         ("SOMEONE<A> and SOMEONE<B> will leave.", [("leave", "subject")] * 2),

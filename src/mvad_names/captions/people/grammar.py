@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from mvad_names.captions.people.english import AUXILIARIES
+from mvad_names.captions.people.english import AUXILIARIES, DETERMINERS
 from mvad_names.captions.people.lexicon import Lexicon
 from mvad_names.captions.people.usage import noun_phrase_start, pronoun_after, verb_after
 from mvad_names.captions.people.words import Word, split_words
@@ -70,7 +70,8 @@ def _mask(text: str, spans: Sequence[tuple[int, int]], lexicon: Lexicon) -> tupl
         if inside:
             first, stop = noun_phrase_start(words, inside[0], lexicon), inside[-1] + 1
             start = max(min(start, words[first].start), position)
-            owns, leads = words[stop - 1].owns and words[stop - 1].end == end, words[first].opens
+            owns = words[stop - 1].owns and words[stop - 1].end == end and not _is_contraction(words, stop, lexicon)
+            leads = words[first].opens
             verb, pronoun = verb_after(words, stop, lexicon), pronoun_after(words, stop, lexicon)
             end += 0 if not owns else 2 if text[end + 1] in "sS" else 1
             subject = verb or _in_subject(words, first)
@@ -81,6 +82,16 @@ def _mask(text: str, spans: Sequence[tuple[int, int]], lexicon: Lexicon) -> tupl
         position = end
     masked += text[position:].lower() if shouted else text[position:]
     return masked.replace("\u2019", "'"), stands
+
+
+def _is_contraction(words: Sequence[Word], stop: int, lexicon: Lexicon) -> bool:
+    """Whether the `'s` before `stop` is a verb, as in "Tom's holding a gun" and "Tom's been shot"."""
+    if stop + 1 >= len(words) or not words[stop + 1].joined:
+        return False
+    verb, after = words[stop].key, words[stop + 1].key
+    return verb in ("been", "got") or bool(
+        verb.endswith("ing") and lexicon.lemma(verb, "verb") and after in DETERMINERS
+    )
 
 
 def _in_subject(words: Sequence[Word], first: int) -> bool:

@@ -154,8 +154,9 @@ class _Names:
         acts = any(use.verb and not use.determiner for use in uses)
         if character not in self._listed:  # found in the captions, so the part has to act: "Ji-woo waves"
             return acts and key[-1] not in self._lower_case
-        if lexicon.sounds_like_place(key[-1]):
-            return acts
+        if lexicon.sounds_like_place(key[-1]):  # the Florence of "Florence Ames", but not the Paris of "Paris Cop"
+            role = lexicon.is_person_noun(name[-1])
+            return acts or (not role and any(not (use.visited or use.modifies or use.determiner) for use in uses))
         if any(use.determiner == "the" and use.telling for use in uses):
             return key[-1] in english.TITLES or (key[-1] == name[-1] and lexicon.is_person_noun(key[-1]))
         proper = any(lexicon.sounds_like_name(word) or not lexicon.is_word(word) for word in name if word.isalpha())

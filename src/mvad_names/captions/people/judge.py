@@ -13,7 +13,9 @@ VERBS_OF_A_CHARACTER = 3  # different ones; the weather does one or two things
 def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mapping[str, int], lexicon: Lexicon) -> bool:
     """`kinds` holds the words that the captions use for a kind of person or thing: "a Marine", "the Marines"."""
     name = untitled(key)
-    if len(key) == 1 and key[0] in english.ANYBODY | english.ABBREVIATIONS:  # "Mr. and Mrs. Hale"
+    if len(key) == 1 and key[0] in english.ANYBODY:
+        return False
+    if len(key) == 1 and key[0] in english.ABBREVIATIONS and any(use.paired for use in uses):  # "Mr. and Mrs. Hale"
         return False
     # "A tired Mara" is a person, but "a tired Marine" is one of a kind.
     if 2 * sum(use.determiner is not None or (use.described and key[-1] in kinds) for use in uses) > len(uses):
