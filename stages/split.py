@@ -27,7 +27,7 @@ def main(stage: Stage) -> None:
     pinned = sum(clip.pin is not None for clips in movies.values() for clip in clips)
     stage.metrics(**sizes, pinned=pinned, **balance(split, mentions, params.shares))
     empty = [name for name, share in zip(SPLIT_NAMES, params.shares, strict=True) if share and not sizes[name]]
-    if empty:
+    if empty and movies:
         stage.note(f"No clip is in {' or '.join(empty)}: too few separate, unpinned clips mention someone.")
     if chained := [movie for movie, result in results.items() if result["summary"]["chained"].item()]:
         stage.note(

@@ -16,6 +16,9 @@ from mvad_names.tables.table import Table
 
 SUMMARY = "Faces followed through movie clips, labelled with their characters and linked to the captions' mentions."
 
+BY_SPLIT = 'datasets.load_dataset("path/to/this/folder")  # one row a caption, by split'
+BY_TABLE = 'datasets.load_dataset("path/to/this/folder", "clips")  # or another table; no clip is in a split'
+
 CARD = """\
 ---
 {header}---
@@ -32,7 +35,7 @@ It holds no pictures and no face embeddings: bring your own copy of the videos o
 ```python
 import datasets, mvad_names
 
-datasets.load_dataset("path/to/this/folder")  # one row a caption, by split
+{by_datasets}
 mvad_names.load("path/to/this/folder").boxes  # any table, as a DataFrame
 ```
 
@@ -99,6 +102,7 @@ def dataset_card(
         about=about,
         summary=SUMMARY,
         format=FORMAT,
+        by_datasets=BY_SPLIT if splits else BY_TABLE,
         table1=tabulate(averages, ["", "overall", "per movie", "per character"], "pipe", intfmt=",", floatfmt=",.1f"),
         origins=tabulate(
             _origins(trajectories), ["labelled", "a character", UNKNOWN, "not a face"], "pipe", intfmt=","
