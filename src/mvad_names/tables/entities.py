@@ -43,7 +43,7 @@ def _event_tables(stage: str) -> EventTables:
         "place": PLACE,
         "name": NAME,
         "frame": STILL._replace(doc="Which of the event's ten frames; null where the box is withheld."),
-        **{side: Column(SECONDS, "The box, in a frame resized to width 720.") for side in FACE},
+        **{side: Column(pa.float64(), "The box, in a frame resized to width 720.") for side in FACE},
     }
     return EventTables(Table(f"entities/{stage}/events", events), Table(f"entities/{stage}/annotations", annotations))
 

@@ -15,8 +15,8 @@ from mvad_names.cache import Result
 from mvad_names.entities.archive import write_archive
 from mvad_names.entities.events import Event
 from mvad_names.entities.inputs.files import feature_files
-from mvad_names.entities.inputs.windows import Map, evenly, frames_in, middles, window_jobs
-from mvad_names.errors import UnusableFile, UserError
+from mvad_names.entities.inputs.windows import Map, evenly, frames_in, map_windows, middles
+from mvad_names.errors import UserError
 from mvad_names.models.encoders import image_encoder
 from mvad_names.tables.table import matrix
 from mvad_names.video.reader import Video
@@ -58,13 +58,11 @@ def describe_segments(path: Path, work: Sequence[tuple[float | None, float | Non
             greys[frame.index] = frame.grey_crop((0, 0, info.width, info.height), (motion.SIZE, motion.SIZE))
             if frame.index in posing:
                 looks[frame.index] = _look(frame.rgb(width, height))
-    if lost := (posing | moving) - greys.keys():
-        raise UnusableFile(f"its frame {min(lost)} cannot be decoded")
     features = []
     for (_, segment), own in zip(segments, pairs, strict=True):
         flows = [motion.histograms(greys[a], greys[b], max(times[b] - times[a], 1 / info.fps)) for a, b in own]
         features.append(np.concatenate([looks[segment[len(segment) // 2]], np.sqrt(np.mean(flows, axis=0)).ravel()]))
-    return {"segments": pd.DataFrame({"window": [window for window, _ in segments], "feature": features})}
+    return {"rows": pd.DataFrame({"window": [window for window, _ in segments], "feature": features})}
 
 
 def _look(picture: NDArray[np.uint8]) -> Vectors:
@@ -76,11 +74,8 @@ def _look(picture: NDArray[np.uint8]) -> Vectors:
 def computed_features(
     events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], most: int, parallel_map: Map
 ) -> Windows:
-    planned = list(window_jobs(_one_a_window(events), videos, folders, lambda _: most))
-    chunks = {id(job): chunk for job, chunk in planned}
-    for job, result in parallel_map(describe_segments, [job for job, _ in planned]):
-        for window, rows in enumerate(rows for _, rows in result["segments"].groupby("window")):
-            yield chunks[id(job)][window].window, matrix(rows["feature"])
+    found = map_windows(describe_segments, _one_a_window(events), lambda _: most, videos, folders, parallel_map)
+    return ((event.window, matrix(rows["feature"])) for event, rows in found)
 
 
 def given_features(events: Iterable[Event], given: pd.DataFrame, folders: Sequence[Path], most: int) -> Windows:

@@ -12,7 +12,7 @@ from PIL import Image
 from mvad_names.cache import Result
 from mvad_names.entities.archive import write_archive
 from mvad_names.entities.events import FRAMES, TRAINING, WIDTH, Event
-from mvad_names.entities.inputs.windows import Map, frames_in, middles, window_jobs
+from mvad_names.entities.inputs.windows import Map, frames_in, map_windows, middles
 from mvad_names.video.reader import Video
 
 QUALITY = 90
@@ -34,7 +34,7 @@ def cut_stills(path: Path, work: Sequence[tuple[float | None, float | None, list
             jpeg = io.BytesIO()
             Image.fromarray(frame.rgb(width, height)).save(jpeg, "JPEG", quality=QUALITY)
             rows += [(window, still, frame.index, jpeg.getvalue()) for window, still in wanted[frame.index]]
-    return {"stills": pd.DataFrame(rows, columns=["window", "still", "frame", "jpeg"])}
+    return {"rows": pd.DataFrame(rows, columns=["window", "still", "frame", "jpeg"])}
 
 
 def write_stills(
@@ -45,14 +45,12 @@ def write_stills(
     def wanted(event: Event) -> list[int]:
         return event.frames if event.split == TRAINING else list(range(FRAMES))
 
-    planned = list(window_jobs(filter(wanted, events), videos, folders, wanted))
-    chunks = {id(job): chunk for job, chunk in planned}
     written = set()
 
     def members() -> Iterator[tuple[str, bytes]]:
-        for job, result in parallel_map(cut_stills, [job for job, _ in planned]):
-            for window, still, frame, jpeg in result["stills"].itertuples(index=False):
-                if (name := f"{chunks[id(job)][window].window}-{still}-{frame}.jpg") not in written:
+        for event, rows in map_windows(cut_stills, filter(wanted, events), wanted, videos, folders, parallel_map):
+            for _, still, frame, jpeg in rows.itertuples(index=False):
+                if (name := f"{event.window}-{still}-{frame}.jpg") not in written:
                     written.add(name)
                     yield name, jpeg
 

@@ -18,16 +18,22 @@ WINDOWS_A_JOB = 32
 Map = Callable[[Callable[..., Result], list[Job]], Iterator[tuple[Job, Result]]]
 
 
-def window_jobs(
-    events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], option: Callable[[Event], Any]
-) -> Iterator[tuple[Job, list[Event]]]:
-    """Jobs that call `function(path, [(start, end, option(event)), ...])`, each with its events.
+def map_windows(
+    function: Callable[..., Result],
+    events: Iterable[Event],
+    option: Callable[[Event], Any],
+    videos: pd.DataFrame,
+    folders: Mapping[str, Path],
+    parallel_map: Map,
+) -> Iterator[tuple[Event, pd.DataFrame]]:
+    """Each event with its rows of `function(path, [(start, end, option(event)), ...])["rows"]`.
 
-    An event whose video is not in `videos` is in no job.
+    Their column `window` indexes that list. An event whose video is not in `videos` is left out.
     """
     by_video = defaultdict(list)
     for event in events:
         by_video[event.movie, event.video].append(event)
+    jobs, chunks = [], {}
     for video in videos.to_dict("records"):
         own = sorted(by_video[video["movie"], video["video"]], key=lambda event: (event.start or 0, event.id))
         for first in range(0, len(own), WINDOWS_A_JOB):
@@ -35,7 +41,11 @@ def window_jobs(
             work = [(event.start, event.end, option(event)) for event in chunk]
             footage = sum((end or video["duration"]) - (start or 0) for start, end, _ in work)
             path = folders[video["movie"]] / video["file"]
-            yield Job(video["movie"], video["file"], [video["sha256"], work], (path, work), max(footage, 0)), chunk
+            jobs.append(Job(video["movie"], video["file"], [video["sha256"], work], (path, work), max(footage, 0)))
+            chunks[id(jobs[-1])] = chunk
+    for job, result in parallel_map(function, jobs):
+        for _, rows in result["rows"].groupby("window"):
+            yield chunks[id(job)][rows["window"].iloc[0]], rows
 
 
 def frames_in(times: NDArray[np.float64], start: float | None, end: float | None) -> range:
