@@ -12,10 +12,10 @@ from mvad_names.entities.events import Annotation, Event, Word
 from mvad_names.entities.grounder import checkpoints
 from mvad_names.entities.grounder.detr import DetrGrounder
 from mvad_names.entities.grounder.encoders import Encoded
-from mvad_names.entities.grounder.finetune import MdetrGrounder, examples_of, finetune
+from mvad_names.entities.grounder.finetune import examples_of, finetune
 from mvad_names.entities.grounder.hub import DETR, ROBERTA, repository
 from mvad_names.entities.grounder.losses import Target, detection_loss, match
-from mvad_names.entities.grounder.mdetr import Prediction
+from mvad_names.entities.grounder.mdetr import MdetrGrounder, Prediction
 from mvad_names.entities.grounder.pixels import pixels
 from mvad_names.errors import UserError
 

@@ -23,7 +23,7 @@ from mvad_names.tables.entities import CANDIDATES
 
 if TYPE_CHECKING:
     from mvad_names.entities.grounder.detr import DetrGrounder
-    from mvad_names.entities.grounder.finetune import MdetrGrounder
+    from mvad_names.entities.grounder.mdetr import MdetrGrounder
 
 DETR, START = "detr", "start"
 FRAMES_A_JOB = 60
@@ -138,7 +138,7 @@ def _open(path: Path, stamp: str) -> zipfile.ZipFile:
 def _load(grounders: Grounders, team: tuple[str, ...], identity: str) -> "list[DetrGrounder | MdetrGrounder]":
     from mvad_names.entities.grounder.checkpoints import starting_model
     from mvad_names.entities.grounder.detr import DetrGrounder
-    from mvad_names.entities.grounder.finetune import MdetrGrounder
+    from mvad_names.entities.grounder.mdetr import MdetrGrounder
     from mvad_names.entities.stored import load_tensors
 
     def load(name: str) -> DetrGrounder | MdetrGrounder:

@@ -1,4 +1,4 @@
-"""Fine-tuning MDETR on annotated frames, and asking it for a word's box."""
+"""Fine-tuning MDETR on annotated frames."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 
 from mvad_names import boxes
-from mvad_names.entities.events import Event, Word
-from mvad_names.entities.grounder.encoders import Encoded
+from mvad_names.entities.events import Event
 from mvad_names.entities.grounder.losses import Target, detection_loss
 from mvad_names.entities.grounder.mdetr import MDETR
 from mvad_names.entities.training import fit
-from mvad_names.models.device import device, in_batches
+from mvad_names.models.device import device
 from mvad_names.params.entities import GrounderSizes, Schedule
 
 MAX_NORM = 0.1
@@ -69,26 +67,3 @@ def finetune(
     steps = math.ceil(sizes.epochs * len(examples) / sizes.batch_size)
     schedule = Schedule(steps=steps, batch_size=sizes.batch_size, learning_rate=sizes.learning_rate)
     fit(model, loss, len(examples), schedule, seed, checkpoint, max_norm=MAX_NORM, paces=PACES)
-
-
-class MdetrGrounder:
-    def __init__(self, model: MDETR) -> None:
-        self._model = model.to(device()).eval()
-
-    def ground(self, jpegs: Sequence[bytes], tokens: Sequence[str], words: Sequence[Word]) -> NDArray[np.float32]:
-        """(frames, words, 5): a score, then centre and size as shares of the frame.
-
-        A word gets the box of the query whose soft token prediction puts most weight on it.
-        """
-        encoders = self._model.encoders
-        spans = encoders.spans(tokens)[[word.place for word in words]].float().to(device())
-        with torch.inference_mode():
-            text = encoders.texts([tokens])
-
-        def best(numbers: Tensor) -> Tensor:
-            texts = Encoded(text.values.expand(len(numbers), -1, -1), text.padding.expand(len(numbers), -1))
-            prediction = self._model(encoders.images([jpegs[number] for number in numbers.tolist()]), texts)[-1]
-            scores, queries = (prediction.logits.softmax(-1) @ spans.T).max(dim=1)
-            return torch.cat([scores[..., None], prediction.boxes.take_along_dim(queries[..., None], dim=1)], dim=-1)
-
-        return in_batches(best, np.arange(len(jpegs)), size=1)

@@ -1,14 +1,19 @@
 """MDETR (Kamath et al., 2021): boxes for an image, each tied to the words of a sentence that it shows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
+from mvad_names.entities.events import Word
 from mvad_names.entities.grounder.encoders import POSITIONS, Encoded, Encoders
 from mvad_names.entities.grounder.transformer import DecoderLayer, EncoderLayer, cell_centres, sine_positions
+from mvad_names.models.device import device, in_batches
 
 ALIGNMENT_WIDTH = 64
 TEMPERATURE = 0.07
@@ -97,3 +102,26 @@ class MDETR(nn.Module):
             hint = functional.pad(hint, (0, POSITIONS - 1 - hint.shape[-1]), value=-1 / TEMPERATURE)
             logits = logits + functional.pad(hint, (0, 1))
         return Prediction(logits, (self.box_head(queries) + anchors).sigmoid(), alignment)
+
+
+class MdetrGrounder:
+    def __init__(self, model: MDETR) -> None:
+        self._model = model.to(device()).eval()
+
+    def ground(self, jpegs: Sequence[bytes], tokens: Sequence[str], words: Sequence[Word]) -> NDArray[np.float32]:
+        """(frames, words, 5): a score, then centre and size as shares of the frame.
+
+        A word gets the box of the query whose soft token prediction puts most weight on it.
+        """
+        encoders = self._model.encoders
+        spans = encoders.spans(tokens)[[word.place for word in words]].float().to(device())
+        with torch.inference_mode():
+            text = encoders.texts([tokens])
+
+        def best(numbers: Tensor) -> Tensor:
+            texts = Encoded(text.values.expand(len(numbers), -1, -1), text.padding.expand(len(numbers), -1))
+            prediction = self._model(encoders.images([jpegs[number] for number in numbers.tolist()]), texts)[-1]
+            scores, queries = (prediction.logits.softmax(-1) @ spans.T).max(dim=1)
+            return torch.cat([scores[..., None], prediction.boxes.take_along_dim(queries[..., None], dim=1)], dim=-1)
+
+        return in_batches(best, np.arange(len(jpegs)), size=1)
