@@ -1,5 +1,8 @@
 # Captions that name people and box their objects: `dvc repro pipelines/entities/dvc.yaml`.
-# Each stage is one script in stages/entities/. Only the last three need the main pipeline.
+# Each stage is one script in stages/entities/. Only movies, narrate and describe need the main pipeline.
+# movies comes early, so that it says before any long stage if no clip will be described.
+# No output is in DVC's cache, or `dvc checkout` would fail in every project that has not run this pipeline.
+# The work behind them is in .cache/, from which `dvc repro` brings them back.
 # Every stage writes its counts to metrics/entities/; only results are declared, to keep `dvc metrics show` short.
 stages:
   ingest:
@@ -10,7 +13,25 @@ stages:
     params:
       - pipelines/entities/params.yaml: [size, dataset]
     outs:
-      - data/entities/ingest: {push: false}
+      - data/entities/ingest: {cache: false}
+
+  movies:
+    desc: Turn the project's clips into events
+    wdir: ../..
+    cmd: python stages/entities/movies.py
+    deps:
+      - stages/entities/movies.py
+      - data/entities/ingest/code/entities/movies.json
+      - data/ingest/videos.parquet
+      - data/ingest/clips.parquet
+      - data/mentions/captions.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - size
+          - describe.min_captions
+          - ${size}.umpm.segments
+    outs:
+      - data/entities/movies: {cache: false}
 
   features:
     desc: Describe each event's segments of 64 frames
@@ -29,7 +50,7 @@ stages:
           - dataset.features
           - ${size}.umpm.segments
     outs:
-      - data/entities/features: {push: false}
+      - data/entities/features: {cache: false}
 
   frames:
     desc: Cut the still frames that objects are boxed on
@@ -42,7 +63,7 @@ stages:
       - data/entities/ingest/annotations.parquet
       - data/entities/ingest/videos.parquet
     outs:
-      - data/entities/frames: {push: false}
+      - data/entities/frames: {cache: false}
 
   concepts:
     desc: Train the concept predictor and give every event its top concepts
@@ -60,7 +81,7 @@ stages:
           - seed
           - ${size}.concepts
     outs:
-      - data/entities/concepts: {push: false}
+      - data/entities/concepts: {cache: false}
 
   pretrain:
     desc: Pre-train UMPM by masked language modelling
@@ -80,7 +101,7 @@ stages:
           - ${size}.umpm
           - ${size}.pretrain
     outs:
-      - data/entities/pretrain: {push: false}
+      - data/entities/pretrain: {cache: false}
 
   finetune:
     desc: Fine-tune UMPM under the causal mask
@@ -100,7 +121,7 @@ stages:
           - seed
           - ${size}.finetune
     outs:
-      - data/entities/finetune: {push: false}
+      - data/entities/finetune: {cache: false}
 
   caption:
     desc: Caption the held-out events, and score BLEU and CIDEr
@@ -115,7 +136,7 @@ stages:
       - data/entities/concepts/concepts.parquet
       - data/entities/finetune
     outs:
-      - data/entities/caption: {push: false}
+      - data/entities/caption: {cache: false}
     metrics:
       - metrics/entities/caption.json: {cache: false}
 
@@ -137,7 +158,7 @@ stages:
           - seed
           - ${size}.grounder
     outs:
-      - data/entities/mdetr: {push: false}
+      - data/entities/mdetr: {cache: false}
 
   ground:
     desc: Box the object words with every grounder
@@ -162,7 +183,7 @@ stages:
           - ${size}.grounder.image_size
           - ${size}.grounder.checkpoint
     outs:
-      - data/entities/ground: {push: false}
+      - data/entities/ground: {cache: false}
 
   evaluate:
     desc: Vote, score both sub-tasks and pack the submission
@@ -183,26 +204,9 @@ stages:
           - dataset.pretraining
           - ${size}.grounder.checkpoint
     outs:
-      - data/entities/evaluate: {push: false}
+      - data/entities/evaluate: {cache: false}
     metrics:
       - metrics/entities/evaluate.json: {cache: false}
-
-  movies:
-    desc: Turn the project's clips into events
-    wdir: ../..
-    cmd: python stages/entities/movies.py
-    deps:
-      - stages/entities/movies.py
-      - data/entities/ingest/code/entities/movies.json
-      - data/ingest/videos.parquet
-      - data/ingest/clips.parquet
-      - data/mentions/captions.parquet
-    params:
-      - pipelines/entities/params.yaml:
-          - size
-          - ${size}.umpm.segments
-    outs:
-      - data/entities/movies: {push: false}
 
   narrate:
     desc: Train a captioner on the project's SOMEONE captions and describe the uncaptioned clips
@@ -221,7 +225,7 @@ stages:
           - ${size}.pretrain
           - ${size}.finetune
     outs:
-      - data/entities/narrate: {push: false}
+      - data/entities/narrate: {cache: false}
 
   describe:
     desc: Name the people and box the objects of those descriptions
@@ -251,12 +255,12 @@ stages:
       - pipelines/entities/params.yaml:
           - size
           - queries
-          - describe
+          - describe.min_score
           - ${size}.grounder.small
           - ${size}.grounder.image_size
           - ${size}.grounder.checkpoint
       - params.yaml: [name.confidence, train.verbs]
     outs:
-      - data/entities/describe: {push: false}
+      - data/entities/describe: {cache: false}
     metrics:
       - metrics/entities/describe.json: {cache: false}

@@ -40,6 +40,6 @@ stages:
       - train.seed
       - evaluate.seeds
     outs:
-      - data/paper/table2: {push: false}
+      - data/paper/table2: {cache: false}  # or `dvc checkout` would fail in every project that has not run this
     metrics:
       - metrics/paper/table2.json: {cache: false}

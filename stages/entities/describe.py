@@ -1,10 +1,11 @@
 """Name the people and box the objects of each generated caption."""
 
-from mvad_names.entities.events import UNCAPTIONED, read_events
+from mvad_names.entities.events import TRAINING, UNCAPTIONED, read_events
 from mvad_names.entities.grounder.ask import Grounders
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.join.descriptions import name_people, write_subtitles
 from mvad_names.entities.join.objects import box_objects, object_requests
+from mvad_names.entities.sentences import as_caption, spellings
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.params.naming import NameParams, TrainParams
 from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS
@@ -12,14 +13,18 @@ from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import CLASSES, DESCRIPTIONS, MOVIE_EVENTS, NARRATED, OBJECTS, PEOPLE
 from mvad_names.tables.source import VIDEOS
 
+SHOWN = 6  # descriptions on the console
+
 
 def main(stage: Stage) -> None:
     params, project, videos = stage.params(EntitiesParams), stage.project, VIDEOS.read(stage.data)
     generated = {event: list(tokens) for event, tokens in NARRATED.read(stage.data).itertuples(index=False)}
     events = [event for event in read_events(MOVIE_EVENTS, stage.data, UNCAPTIONED) if event.id in generated]
 
+    spelt = spellings(event.tokens for event in read_events(MOVIE_EVENTS, stage.data, TRAINING))
+    captions = {event: as_caption(tokens, spelt) for event, tokens in generated.items()}
     confidence, glove = project.params(NameParams).confidence, stage.weights(project.params(TrainParams))
-    descriptions, people = name_people(stage.data, events, generated, confidence, glove)
+    descriptions, people = name_people(stage.data, events, captions, confidence, glove)
     DESCRIPTIONS.write(stage.data, descriptions)
     PEOPLE.write(stage.data, people)
     write_subtitles(stage.out / "srt", descriptions, videos)
@@ -36,6 +41,11 @@ def main(stage: Stage) -> None:
 
     boxed = len(objects.drop_duplicates(["movie", "clip", "word"]))
     stage.metrics(clips=len(descriptions), people=len(people), named=people["written"].sum(), objects=boxed)
+    if descriptions.empty:
+        print("No clip is described: that takes `describe.min_captions` captions to learn from, and clips with none.")
+        return
+    for clip, text in descriptions[["clip", "text"]].head(SHOWN).itertuples(index=False):
+        print(f"{clip}: {text}")
     print(f"Described {len(descriptions)} clips; see data/entities/describe/srt, or `mvad-names preview CLIP`.")
 
 

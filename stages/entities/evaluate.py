@@ -8,6 +8,7 @@ from mvad_names.entities.grounder.plan import submitted_splits
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import GROUNDERS
 from mvad_names.project.stage import Stage, run
+from mvad_names.release.sheets import sheet
 from mvad_names.tables.entities import CANDIDATES, DATASET, EVENT_VIDEOS
 
 
@@ -35,7 +36,7 @@ def main(stage: Stage) -> None:
         return
     if not sizes.checkpoint:
         stage.note("No checkpoint is set, so the rows MDETR show a model whose heads have never been trained.")
-    found.by_class().to_csv(stage.out / "classes.csv", index=False, float_format="%.4f")
+    (stage.out / "classes.csv").write_text(sheet(found.by_class().round(4)), "utf-8")
     for name, table in (("table_1", found.table_1()), ("table_2", found.table_2())):
         table.to_csv(stage.out / f"{name}.csv", index=False, float_format="%.4f")
         rows = table.set_index("method").filter(regex="accuracy|_all")

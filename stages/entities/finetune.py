@@ -3,9 +3,8 @@
 from mvad_names.entities.captioner.corpus import Corpus
 from mvad_names.entities.captioner.teach import finetune
 from mvad_names.entities.captioner.umpm import UMPM
-from mvad_names.entities.training import checkpoints
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import CAPTIONER, FEATURES, PRETRAINED, training_run
+from mvad_names.project.entities import CAPTIONER, FEATURES, PRETRAINED, checkpoint_folder
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import CONCEPTS, DATASET
 
@@ -18,9 +17,9 @@ def main(stage: Stage) -> None:
         return
     model, settings = UMPM.load(stage.data / PRETRAINED), (params.sizes.finetune, params.seed)
     inputs = stage.data / PRETRAINED, stage.data / FEATURES, DATASET.events.path(stage.data), CONCEPTS.path(stage.data)
-    with checkpoints(*training_run(stage, settings, *inputs)) as folder:
-        finetune(model, corpus, *settings, folder / "finetune.safetensors")
-        model.save(stage.data / CAPTIONER)
+    folder = checkpoint_folder(stage, settings, *inputs)
+    finetune(model, corpus, *settings, folder / "finetune.safetensors")
+    model.save(stage.data / CAPTIONER)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,8 @@ from mvad_names.entities.grounder.checkpoints import starting_model
 from mvad_names.entities.grounder.finetune import examples_of, finetune
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.stored import learned, save_tensors
-from mvad_names.entities.training import checkpoints
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import STILLS, training_run
+from mvad_names.project.entities import STILLS, checkpoint_folder
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import DATASET, EVENT_VIDEOS
 
@@ -22,11 +21,11 @@ def main(stage: Stage) -> None:
         stage.note("No grounder is fine-tuned: there is no training box, or `seeds` is 0.")
         return
     inputs = [stills.path, stage.data / "entities/ingest/checkpoint.json", *(part.path(stage.data) for part in DATASET)]
-    with checkpoints(*training_run(stage, (sizes, params.seed), *inputs)) as folder:
-        for seed in range(params.seed, params.seed + sizes.seeds):
-            model, name = starting_model(sizes, stage.weights(sizes), seed), f"seed-{seed}.safetensors"
-            finetune(model, examples, stills.read, sizes, seed, folder / name)
-            save_tensors(stage.out / name, learned(model))
+    folder = checkpoint_folder(stage, sizes.model_dump(exclude={"seeds"}), *inputs)  # further seeds retrain no other
+    for seed in range(params.seed, params.seed + sizes.seeds):
+        model, name = starting_model(sizes, stage.weights(sizes), seed), f"seed-{seed}.safetensors"
+        finetune(model, examples, stills.read, sizes, seed, folder / name)
+        save_tensors(stage.out / name, learned(model))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mvad_names.entities.events import TRAINING, UNCAPTIONED, write_events
+from mvad_names.entities.events import UNCAPTIONED, write_events
 from mvad_names.entities.inputs.segments import computed_features, write_features
 from mvad_names.entities.inputs.stills import write_stills
 from mvad_names.entities.join.clips import movie_events
@@ -15,14 +15,22 @@ from mvad_names.tables.source import VIDEOS
 
 
 def main(stage: Stage) -> None:
-    most, videos = stage.params(EntitiesParams).sizes.umpm.segments, VIDEOS.read(stage.data)
+    params, videos = stage.params(EntitiesParams), VIDEOS.read(stage.data)
     events = movie_events(CLIPS.read(stage.data), SOMEONE_CAPTIONS.read(stage.data), videos)
     uncaptioned = [event for event in events if event.split == UNCAPTIONED]
-    stage.metrics(captioned=sum(event.split == TRAINING for event in events), uncaptioned=len(uncaptioned))
-    if not uncaptioned:
-        stage.note("Nothing is described: that takes some clips with a caption to learn from, and some without.")
+    captioned = len(events) - len(uncaptioned)
+    stage.metrics(captioned=captioned, uncaptioned=len(uncaptioned))
+    if captioned < params.describe.min_captions:
+        stage.note(
+            f"No clip will be described: there are {captioned} captions with video to learn from, and from so few a "
+            f"captioner can only repeat them. Add movies or captions until there are {params.describe.min_captions}, "
+            "or lower `describe.min_captions` in pipelines/entities/params.yaml."
+        )
+        events, uncaptioned = [], []
+    elif not uncaptioned:
+        stage.note("No clip will be described: every video has its caption, and no film has a long gap between cues.")
         events = []
-    folders = dict.fromkeys(videos["movie"], stage.source)
+    folders, most = dict.fromkeys(videos["movie"], stage.source), params.sizes.umpm.segments
     write_events(MOVIE_EVENTS, stage.data, events)
     write_features(stage.data / MOVIE_FEATURES, computed_features(events, videos, folders, most, stage.map))
     write_stills(stage.data / MOVIE_STILLS, uncaptioned, videos, folders, partial(stage.map, optional=True))

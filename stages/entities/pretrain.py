@@ -2,9 +2,8 @@
 
 from mvad_names.entities.captioner.corpus import Corpus
 from mvad_names.entities.captioner.teach import pretrain
-from mvad_names.entities.training import checkpoints
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import FEATURES, PRETRAINED, training_run
+from mvad_names.project.entities import FEATURES, PRETRAINED, checkpoint_folder
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import CONCEPTS, DATASET
 
@@ -17,8 +16,8 @@ def main(stage: Stage) -> None:
         return
     settings = params.sizes.umpm, params.sizes.pretrain, params.seed
     inputs = stage.data / FEATURES, DATASET.events.path(stage.data), CONCEPTS.path(stage.data)
-    with checkpoints(*training_run(stage, settings, *inputs)) as folder:
-        pretrain(corpus, *settings, folder / "pretrain.safetensors").save(stage.data / PRETRAINED)
+    folder = checkpoint_folder(stage, settings, *inputs)
+    pretrain(corpus, *settings, folder / "pretrain.safetensors").save(stage.data / PRETRAINED)
 
 
 if __name__ == "__main__":

@@ -6,9 +6,10 @@ import torch
 
 from mvad_names.entities.captioner.concepts import predict_concepts
 from mvad_names.entities.captioner.corpus import Corpus
+from mvad_names.entities.captioner.phrases import Phrases
 from mvad_names.entities.captioner.teach import corrupt, finetune, pretrain, write_captions
 from mvad_names.entities.captioner.umpm import UMPM, Context
-from mvad_names.entities.captioner.vocabulary import MASK, PAD, SOS, Vocabulary
+from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, UNK, Vocabulary
 from mvad_names.entities.events import Event
 from mvad_names.params.entities import ConceptSizes, Schedule, UmpmSizes
 
@@ -89,6 +90,21 @@ def test_held_out_events_get_their_concepts_and_their_sentence(tmp_path):
     model.save(tmp_path / "umpm")
     captions = write_captions(UMPM.load(tmp_path / "umpm"), corpus, corpus.seen("validation"))
     assert [" ".join(words) for words in captions.values()] == 2 * SENTENCES
+
+
+def test_known_phrases_give_even_an_untrained_captioner_whole_sentences(tmp_path):
+    corpus = made_up()
+    model = pretrain(corpus, TINY, Schedule(steps=0, batch_size=1, learning_rate=1), 0, tmp_path / "pretrain")
+    free, kept = (write_captions(model, corpus, corpus.events, known_phrases=flag) for flag in (False, True))
+    assert {" ".join(words) for words in kept.values()} <= set(SENTENCES)
+    assert not {" ".join(words) for words in free.values()} & set(SENTENCES)
+
+
+def test_phrases_join_where_three_words_agree_and_never_lead_to_an_unknown_word():
+    phrases = Phrases([[5, 6, 7, 8, 9], [6, 7, 8, 10], [11, 7, 8, 12], [5, UNK]])
+    assert sorted(phrases.after([SOS, 5, 6, 7, 8])) == [9, 10]
+    assert phrases.after([SOS, 5]) == [6]
+    assert phrases.after([SOS, 5, 6, 7, 8, 10]) == [EOS]
 
 
 def test_held_out_sentences_are_never_learned():

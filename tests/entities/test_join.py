@@ -1,7 +1,10 @@
 import pandas as pd
+import pytest
 
 from mvad_names.entities.join.clips import movie_events
-from mvad_names.entities.join.descriptions import write_subtitles
+from mvad_names.entities.join.descriptions import with_agreeing_pronouns, write_subtitles
+from mvad_names.entities.join.pronouns import pronouns_of
+from mvad_names.entities.sentences import as_caption, finished, spellings, tokenize
 
 VIDEOS = pd.DataFrame({"movie": "m", "video": ["film", "said", "silent"], "duration": [12.0, 2.0, 3.0]})
 CLIPS = pd.DataFrame(
@@ -36,3 +39,42 @@ def test_subtitles_are_timed_in_their_video(tmp_path):
     write_subtitles(tmp_path, pd.DataFrame(rows, columns=["movie", "video", "start", "end", "text"]), VIDEOS)
     assert (tmp_path / "m/film.srt").read_text("utf-8") == "1\n00:00:04,500 --> 00:00:06,500\nZoë lifts the cup.\n\n"
     assert "00:00:00,000 --> 00:00:03,000" in (tmp_path / "m/silent.srt").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    "caption", ["In London, SOMEONE's TV (an old one) hums.", 'SOMEONE mouths "no" twice. The door shuts!']
+)
+def test_the_captioner_s_words_are_written_as_the_captions_were(caption):
+    tokens = tokenize(caption)
+    assert as_caption([token.lower() for token in tokens], spellings([tokens])) == caption
+
+
+def test_a_sentence_that_was_cut_short_goes_unless_it_is_the_only_one():
+    assert finished(tokenize("SOMEONE waves. Beside her, a")) == ["SOMEONE", "waves", "."]
+    assert finished(tokenize("SOMEONE waves and")) == ["SOMEONE", "waves", "and"]
+
+
+@pytest.mark.parametrize(
+    ("written", "who", "mended"),
+    [
+        ("SOMEONE tosses his ball, enjoying himself.", ["Mara"], "SOMEONE tosses her ball, enjoying herself."),
+        ("SOMEONE lifts her cup, enjoying himself.", [None], "SOMEONE lifts her cup, enjoying herself."),
+        (
+            "SOMEONE waves. He smiles. Beside him, SOMEONE reads her book.",
+            ["Mara", "Tom"],
+            "SOMEONE waves. She smiles. Beside her, SOMEONE reads his book.",
+        ),
+        ("SOMEONE hugs her. She smiles.", ["Tom"], "SOMEONE hugs her. She smiles."),
+        ("SOMEONE waves as a woman lifts her cup.", ["Tom"], "SOMEONE waves as a woman lifts her cup."),
+    ],
+)
+def test_pronouns_agree_with_their_subject_and_those_of_other_people_stay(written, who, mended):
+    def starts(text):
+        return [place for place in range(len(text)) if text.startswith("SOMEONE", place)]
+
+    told = [("Mara", "she"), ("Mara", "he"), ("Mara", "she"), ("Tom", "he"), ("Tom", None), ("Tom", None)]
+    pronouns = pronouns_of(pd.DataFrame(told, columns=["character", "pronoun"], dtype="str").assign(movie="m"))
+    clip = {"movie": "m", "clip": "a"}
+    people = pd.DataFrame({**clip, "start": starts(written), "character": who, "role": "subject", "written": True})
+    clips, people = with_agreeing_pronouns(pd.DataFrame([{**clip, "text": written}]), people, pronouns)
+    assert (clips["text"].item(), people["start"].tolist()) == (mended, starts(mended))

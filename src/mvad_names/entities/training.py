@@ -1,11 +1,9 @@
-"""The one training loop. A run that is killed goes on from its last checkpoint and ends with the same weights."""
+"""The one training loop. A run that is killed goes on from its last checkpoint, and a finished one is not repeated."""
 
 import functools
-import shutil
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +14,6 @@ from tqdm import tqdm
 
 from mvad_names.entities.stored import learned, load_tensors, save_tensors
 from mvad_names.errors import UserError
-from mvad_names.files import digest
 from mvad_names.models.device import device
 from mvad_names.params.entities import Schedule
 
@@ -24,16 +21,6 @@ CHECKPOINT_SECONDS = 20
 CHECKPOINT_SHARE = 0.05  # of the time, at most, goes into writing checkpoints
 WARM_UP = 0.05  # of the steps
 WEIGHT_DECAY = 1e-4
-
-
-@contextmanager
-def checkpoints(folder: Path, inputs: object) -> Iterator[Path]:
-    """A folder for the checkpoints of one run on `inputs`. It outlives a failure, until other inputs are run."""
-    own = folder / digest(inputs)
-    for other in set(folder.glob("*")) - {own}:
-        shutil.rmtree(other, ignore_errors=True)
-    yield own
-    shutil.rmtree(own, ignore_errors=True)
 
 
 def fit(
@@ -59,7 +46,8 @@ def fit(
         for rate in sorted(set(rates.values()))
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=WEIGHT_DECAY, fused=True)
-    done = _restore(checkpoint, weights, optimiser)
+    if done := _restore(checkpoint, weights, optimiser):
+        print(f"{checkpoint.stem}: {done} of {schedule.steps} steps are done already.", file=sys.stderr)
     due = time.monotonic() + CHECKPOINT_SECONDS
     model.train()
     steps = range(done, schedule.steps)
@@ -71,18 +59,19 @@ def fit(
         optimiser.zero_grad()
         try:
             loss(_batch(examples, schedule.batch_size, seed, step)).backward()
+            norm = nn.utils.clip_grad_norm_(weights.values(), max_norm)
+            optimiser.step()
         except torch.OutOfMemoryError:
             raise UserError(
                 "The GPU ran out of memory; lower `batch_size` in pipelines/entities/params.yaml."
             ) from None
-        if not nn.utils.clip_grad_norm_(weights.values(), max_norm).isfinite():
+        if not norm.isfinite():
             raise UserError("Training diverged; lower `learning_rate` in pipelines/entities/params.yaml.")
-        optimiser.step()
         if (began := time.monotonic()) >= due:
             _save(checkpoint, weights, optimiser, step + 1)
             due = time.monotonic() + max(CHECKPOINT_SECONDS, (time.monotonic() - began) / CHECKPOINT_SHARE)
-    # Kept, so that a kill while the next model trains does not cost this one.
-    save_tensors(checkpoint, weights, step=schedule.steps)
+    if steps:
+        save_tensors(checkpoint, weights, step=schedule.steps)
     model.zero_grad()
     model.eval()
 
@@ -121,5 +110,4 @@ def _restore(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Opti
         number, part = name.split(":")
         state["state"].setdefault(int(number), {})[part] = value.clone()
     optimiser.load_state_dict(state)
-    print(f"Resuming {path.stem} after step {description['step']}.", file=sys.stderr)
     return int(description["step"])

@@ -89,6 +89,7 @@ class Sizes(Section):
 
 
 class DescribeParams(Section):
+    min_captions: PositiveInt
     min_score: Annotated[float, Field(ge=0, le=1)]
 
 

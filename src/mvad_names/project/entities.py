@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mvad_names.code import fingerprint
 from mvad_names.entities.events import ENTITIES
-from mvad_names.files import sha256
+from mvad_names.files import digest, sha256
 from mvad_names.params.entities import DatasetParams, PretrainingSet
 from mvad_names.project.layout import Project
 from mvad_names.project.stage import Stage
@@ -35,10 +35,13 @@ def video_folders(project: Project, params: DatasetParams) -> dict[str, Path]:
     return {ENTITIES: main, **{_set_name(number): folder for number, folder in enumerate(own)}}
 
 
-def training_run(stage: Stage, settings: object, *inputs: Path) -> tuple[Path, object]:
-    """The folder for a stage's checkpoints, and all that they depend on: its code, settings and input files."""
+def checkpoint_folder(stage: Stage, settings: object, *inputs: Path) -> Path:
+    """Named after all that a stage's training depends on: its code, settings and input files.
+
+    It is kept after the run. DVC holds no copy of this pipeline's outputs, so this is what brings a model back.
+    """
     code = fingerprint(stage.project.root / "stages" / f"{stage.name}.py")
-    return stage.project.cache / "training" / stage.name, [code, repr(settings), list(map(sha256, inputs))]
+    return stage.project.cache / "training" / stage.name / digest([code, repr(settings), list(map(sha256, inputs))])
 
 
 def _sets(project: Project, params: DatasetParams) -> list[PretrainingSet]:

@@ -10,6 +10,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from mvad_names.entities.captioner.corpus import Corpus
 from mvad_names.entities.captioner.features import stack
+from mvad_names.entities.captioner.phrases import Phrases
 from mvad_names.entities.captioner.umpm import UMPM, Context
 from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, SPECIAL, Vocabulary
 from mvad_names.entities.events import Event
@@ -40,13 +41,18 @@ def finetune(model: UMPM, corpus: Corpus, schedule: Schedule, seed: int, checkpo
     _teach(model, corpus, corpus.taught(pretraining=False), schedule, seed, checkpoint, causal=True)
 
 
-def write_captions(model: UMPM, corpus: Corpus, events: Sequence[Event]) -> dict[str, list[str]]:
-    """By event id."""
+def write_captions(
+    model: UMPM, corpus: Corpus, events: Sequence[Event], *, known_phrases: bool = False
+) -> dict[str, list[str]]:
+    """By event id. With `known_phrases`, any four words in a row stand so in a training sentence."""
+    taught = (model.vocabulary.encode(event.tokens) for event in corpus.taught(pretraining=False))
+    phrases = Phrases(taught) if known_phrases else None
     model.to(device()).eval()
     captions: dict[str, list[str]] = {}
     for first in range(0, len(events), BATCH):
         batch = events[first : first + BATCH]
-        captions.update(zip((event.id for event in batch), model.generate(_context(model, corpus, batch)), strict=True))
+        sentences = model.generate(_context(model, corpus, batch), phrases)
+        captions.update(zip((event.id for event in batch), sentences, strict=True))
     return captions
 
 

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from mvad_names.entities.captioner.features import Whitener
+from mvad_names.entities.captioner.phrases import Phrases
 from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, UNK, Vocabulary
 from mvad_names.entities.stored import load_tensors, save_tensors
 from mvad_names.params.entities import UmpmSizes
@@ -72,14 +73,19 @@ class UMPM(nn.Module):
         return fused @ self.embedding.weight.T + self.bias
 
     @torch.inference_mode()
-    def generate(self, context: Context) -> list[list[str]]:
-        """Append [MASK], put the likeliest word in its place, and go on until [EOS]."""
+    def generate(self, context: Context, phrases: Phrases | None = None) -> list[list[str]]:
+        """Append [MASK], put the likeliest word in its place, and go on until [EOS]. `phrases` narrow the choice."""
         words = torch.full((len(context.segments), 1), SOS, device=context.segments.device)
         ended = torch.zeros_like(words[:, 0], dtype=torch.bool)
         while not ended.all() and words.shape[1] <= self.sizes.words:
             asked = nn.functional.pad(words, (0, 1), value=MASK)
             logits = self.logits(self(context, asked, causal=True)[:, -1])
             logits[:, [PAD, SOS, MASK, UNK] + [EOS] * (words.shape[1] == 1)] = -torch.inf
+            if phrases:
+                allowed = torch.zeros(logits.shape, dtype=torch.bool)
+                for row, written in enumerate(words.tolist()):
+                    allowed[row, phrases.after(written)] = True
+                logits = logits.masked_fill(~allowed.to(logits.device), -torch.inf)
             chosen = logits.argmax(-1).masked_fill(ended, EOS)
             words, ended = torch.cat([words, chosen[:, None]], dim=1), chosen == EOS
         return [self.vocabulary.decode(row) for row in words.tolist()]
