@@ -3,6 +3,7 @@
 # movies comes early, so that it says before any long stage if no clip will be described.
 # No output is in DVC's cache, or `dvc checkout` would fail in every project that has not run this pipeline.
 # The work behind them is in .cache/, from which `dvc repro` brings them back.
+# No path is a declared parameter, which would put it into dvc.lock: stages depend on what ingest found there.
 # Every stage writes its counts to metrics/entities/; only results are declared, to keep `dvc metrics show` short.
 stages:
   ingest:
@@ -10,8 +11,6 @@ stages:
     wdir: ../..
     cmd: python stages/entities/ingest.py
     always_changed: true
-    params:
-      - pipelines/entities/params.yaml: [size, dataset]
     outs:
       - data/entities/ingest: {cache: false}
 
@@ -47,7 +46,6 @@ stages:
     params:
       - pipelines/entities/params.yaml:
           - size
-          - dataset.features
           - ${size}.umpm.segments
     outs:
       - data/entities/features: {cache: false}
@@ -156,7 +154,12 @@ stages:
       - pipelines/entities/params.yaml:
           - size
           - seed
-          - ${size}.grounder
+          - ${size}.grounder.small
+          - ${size}.grounder.image_size
+          - ${size}.grounder.seeds
+          - ${size}.grounder.epochs
+          - ${size}.grounder.batch_size
+          - ${size}.grounder.learning_rate
     outs:
       - data/entities/mdetr: {cache: false}
 
@@ -181,7 +184,6 @@ stages:
           - queries
           - ${size}.grounder.small
           - ${size}.grounder.image_size
-          - ${size}.grounder.checkpoint
     outs:
       - data/entities/ground: {cache: false}
 
@@ -195,14 +197,10 @@ stages:
       - data/entities/ingest/events.parquet
       - data/entities/ingest/annotations.parquet
       - data/entities/ingest/videos.parquet
+      - data/entities/ingest/given_features.parquet
+      - data/entities/ingest/checkpoint.json
       - data/entities/mdetr
       - data/entities/ground/candidates.parquet
-    params:
-      - pipelines/entities/params.yaml:
-          - size
-          - dataset.features
-          - dataset.pretraining
-          - ${size}.grounder.checkpoint
     outs:
       - data/entities/evaluate: {cache: false}
     metrics:
@@ -258,7 +256,6 @@ stages:
           - describe.min_score
           - ${size}.grounder.small
           - ${size}.grounder.image_size
-          - ${size}.grounder.checkpoint
       - params.yaml: [name.confidence, train.verbs]
     outs:
       - data/entities/describe: {cache: false}

@@ -2,14 +2,14 @@
 
 from mvad_names.entities.evaluation.results import Results
 from mvad_names.entities.evaluation.submission import results, write_submission
-from mvad_names.entities.events import annotated_sizes, read_events
+from mvad_names.entities.events import PRETRAINING, annotated_sizes, read_events
 from mvad_names.entities.grounder.ask import Grounders
 from mvad_names.entities.grounder.plan import submitted_splits
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import GROUNDERS
 from mvad_names.project.stage import Stage, run
 from mvad_names.release.sheets import sheet
-from mvad_names.tables.entities import CANDIDATES, DATASET, EVENT_VIDEOS
+from mvad_names.tables.entities import CANDIDATES, DATASET, EVENT_VIDEOS, GIVEN_FEATURES
 
 
 def main(stage: Stage) -> None:
@@ -25,8 +25,8 @@ def main(stage: Stage) -> None:
     )
     pretrained = [
         "an official MDETR checkpoint" if sizes.checkpoint else "DETR trained on COCO and RoBERTa",
-        "precomputed video features" if params.dataset.features else "DINOv2 features",
-        f"{len(params.dataset.pretraining)} further caption sets",
+        "precomputed video features" if len(GIVEN_FEATURES.read(stage.data)) else "DINOv2 features",
+        f"{len({event.movie for event in events if event.split == PRETRAINING})} further caption sets",
     ]
     write_submission(stage.out / "submission.zip", true, generated, f"Uses {', '.join(pretrained)}.")
 

@@ -21,7 +21,8 @@ def main(stage: Stage) -> None:
         stage.note("No grounder is fine-tuned: there is no training box, or `seeds` is 0.")
         return
     inputs = [stills.path, stage.data / "entities/ingest/checkpoint.json", *(part.path(stage.data) for part in DATASET)]
-    folder = checkpoint_folder(stage, sizes.model_dump(exclude={"seeds"}), *inputs)  # further seeds retrain no other
+    # Neither further seeds nor a moved checkpoint retrain a model.
+    folder = checkpoint_folder(stage, sizes.model_dump(exclude={"seeds", "checkpoint"}), *inputs)
     for seed in range(params.seed, params.seed + sizes.seeds):
         model, name = starting_model(sizes, stage.weights(sizes), seed), f"seed-{seed}.safetensors"
         finetune(model, examples, stills.read, sizes, seed, folder / name)

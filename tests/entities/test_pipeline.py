@@ -1,6 +1,7 @@
 """The pipeline as users run it, with next to no training: what it learns is for benchmarks/entities.py to show."""
 
 import json
+import sys
 import zipfile
 
 import pandas as pd
@@ -18,6 +19,12 @@ def test_a_checkpoint_does_not_go_with_the_small_grounder(shipped):
     document["demo"]["grounder"]["checkpoint"] = "mdetr.pth"
     with pytest.raises(UserError, match="set `size: paper`"):
         EntitiesParams.of(document)
+
+
+def test_a_project_that_never_ran_the_further_pipelines_can_be_checked_out(new_project):
+    project = new_project()
+    (project.root / "dvc.yaml").unlink()  # the main pipeline has not run either
+    assert "WARNING" not in project.run("dvc", "checkout").stdout
 
 
 @pytest.mark.slow
@@ -55,3 +62,14 @@ def test_the_pipeline_scores_submits_and_describes(project):
     stale = json.loads(project.run("dvc", "status", "--json").stdout)
     own = {stage.removeprefix(f"{PIPELINE}:") for stage in stale if stage.startswith(PIPELINE)}
     assert own == {"ingest", "finetune", "narrate"}
+    assert "splits.json" not in (project.root / "pipelines/entities/dvc.lock").read_text()
+
+    # Going back to a setting brings its model back, with no training.
+    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 150)
+    model = (out / "finetune/umpm.safetensors").read_bytes()
+    assert "150 of 150 steps are done already" in project.run(sys.executable, "stages/entities/finetune.py").stdout
+    assert (out / "finetune/umpm.safetensors").read_bytes() == model
+
+    set_param(project.root / "pipelines/entities/params.yaml", "describe.min_captions", 1000)
+    assert "No clip will be described" in project.run(sys.executable, "stages/entities/movies.py").stdout
+    assert pd.read_parquet(out / "movies/events.parquet").empty

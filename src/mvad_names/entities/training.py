@@ -10,12 +10,12 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from mvad_names.entities.stored import learned, load_tensors, save_tensors
 from mvad_names.errors import UserError
 from mvad_names.models.device import device
 from mvad_names.params.entities import Schedule
+from mvad_names.progress import progress
 
 CHECKPOINT_SECONDS = 20
 CHECKPOINT_SHARE = 0.05  # of the time, at most, goes into writing checkpoints
@@ -51,8 +51,7 @@ def fit(
     due = time.monotonic() + CHECKPOINT_SECONDS
     model.train()
     steps = range(done, schedule.steps)
-    interval = 0.2 if sys.stderr.isatty() else 30
-    for step in tqdm(steps, checkpoint.stem, schedule.steps, initial=done, mininterval=interval, delay=1):
+    for step in progress(checkpoint.stem, steps, schedule.steps, done):
         torch.manual_seed(int(np.random.SeedSequence([seed, step]).generate_state(1)[0]))
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min((step + 1) / (WARM_UP * schedule.steps), 1 - step / schedule.steps)
