@@ -12,7 +12,7 @@ def main(stage: Stage) -> None:
     params, corpus = stage.params(EntitiesParams), Corpus.read(stage.data, stage.data / FEATURES)
     stage.metrics(sentences=len(corpus.taught(pretraining=True)))
     if not corpus.taught(pretraining=False):
-        stage.note("No training event has both a sentence and features, so no captioner is trained.")
+        stage.note("The dataset gets no captioner: it has no training event with both a sentence and features.")
         return
     settings = params.sizes.umpm, params.sizes.pretrain, params.seed
     inputs = stage.data / FEATURES, DATASET.events.path(stage.data), CONCEPTS.path(stage.data)
