@@ -171,6 +171,7 @@ def test_detr_boxes_a_word_by_its_meaning(shared_data):
     grounder, folder = DetrGrounder(), shared_data / "entities/coco"
     assert grounder.classes("kitten") == grounder.classes("cat") != grounder.classes("dog")
     assert grounder.classes("dog", "hot") != grounder.classes("dog")
+    assert [grounder.classes(word) for word in ("hand", "fire", "bridge", "box")] == [[]] * 4
     photo = json.loads((folder / "annotations.json").read_text())[0]
     found = grounder.ground([(folder / photo["file"]).read_bytes()], ["man", "joy"], [Word(0, "man"), Word(1, "joy")])
     assert boxes.iou(corners(found[0, 0], (640, 427)), photo["objects"][2]["box"]) > 0.5

@@ -1,7 +1,6 @@
-"""The grounder that needs no training: DETR's detections, matched to words by meaning."""
+"""The grounder that needs no training: DETR's detections, matched to words by their names."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 import torch
@@ -11,9 +10,7 @@ from mvad_names.entities.events import Word
 from mvad_names.entities.grounder.hub import DETR, repository
 from mvad_names.entities.grounder.pixels import pixels
 from mvad_names.models.device import device, in_batches
-from mvad_names.models.parser import load_parser
 
-MIN_SIMILARITY = 0.6  # the cosine between a word's vector and that of a class's name
 SHORT_SIDE = 400  # pixels: about what a still of width 720 has
 WHOLE_FRAME = (0.5, 0.5, 1, 1)
 # DETR's configuration lists these, but COCO has no boxes of them.
@@ -30,17 +27,46 @@ NEVER_LEARNED = {
     "door",
     "blender",
 }
-# Further names of a class. Word vectors put "man" and "bike" too far from "person" and "bicycle" to do without.
+# Further names and kinds of a class. Word vectors cannot stand in: spaCy's give "hand" the very vector of "fork".
 OTHER_NAMES = {
-    "person": "man woman boy girl child baby teen adult lady guy people crowd group team player athlete worker chef "
-    "dancer rider instructor student friend male female he she they himself herself themselves someone everyone",
+    "person": "man woman boy girl child kid baby toddler teen teenager adult lady gentleman guy male female people "
+    "couple crowd group audience team mother father son daughter wife husband friend student teacher doctor nurse "
+    "officer policeman guard soldier driver passenger waiter waitress chef baker worker singer musician dancer "
+    "player teammate athlete coach trainer instructor referee rider biker cyclist runner swimmer diver skier surfer "
+    "skateboarder gymnast wrestler cheerleader he she they himself herself themselves someone everyone",
+    "airplane": "plane aeroplane aircraft jet",
+    "backpack": "rucksack",
     "bicycle": "bike bmx",
+    "bird": "chicken hen duck goose swan turkey pigeon dove crow gull seagull parrot owl eagle",
+    "boat": "ship ferry yacht sailboat canoe kayak raft",
+    "car": "taxi cab sedan limousine jeep vehicle",
+    "cat": "kitten",
+    "cell phone": "cellphone smartphone telephone",
+    "chair": "armchair stool",
     "couch": "sofa",
     "cow": "cattle bull calf",
-    "boat": "ship canoe kayak raft",
-    "cup": "mug",
+    "dog": "puppy",
+    "donut": "doughnut",
+    "cup": "mug teacup",
+    "handbag": "bag purse",
+    "hair drier": "dryer hairdryer",
+    "horse": "pony",
+    "laptop": "computer",
+    "motorcycle": "motorbike scooter",
     "oven": "stove",
-    "tv": "television screen",
+    "refrigerator": "fridge",
+    "sandwich": "burger hamburger",
+    "sheep": "lamb",
+    "skis": "ski",
+    "scissors": "scissor",
+    "sports ball": "football basketball volleyball baseball",
+    "suitcase": "luggage briefcase",
+    "tennis racket": "racquet",
+    "tie": "necktie",
+    "train": "tram locomotive",
+    "truck": "lorry van pickup",
+    "tv": "television screen monitor",
+    "umbrella": "parasol",
 }
 PRONOUNS_OF_THINGS = ("it", "its")
 
@@ -64,7 +90,7 @@ class DetrGrounder:
     def ground(self, jpegs: Sequence[bytes], tokens: Sequence[str], words: Sequence[Word]) -> NDArray[np.float32]:
         """(frames, words, 5): a score, then centre and size as shares of the frame.
 
-        A word that is like no class of COCO is mostly a place or a stuff, so it gets the whole frame, with score 0.
+        A word that names no class of COCO is mostly a place or a stuff, so it gets the whole frame, with score 0.
         """
         found = np.tile(np.array([0, *WHOLE_FRAME], np.float32), (len(jpegs), len(words), 1))
         for column, word in enumerate(words):
@@ -78,10 +104,7 @@ class DetrGrounder:
         """The numbers of the classes that a word may mean. `before` tells a hot dog from a dog."""
         if name in PRONOUNS_OF_THINGS:
             return self._things
-        if known := self._names.get(f"{before} {name}") or self._names.get(name):
-            return known
-        nearest = max(self._names, key=lambda other: float(_vector(name) @ _vector(other)))
-        return self._names[nearest] if _vector(name) @ _vector(nearest) >= MIN_SIMILARITY else []
+        return self._names.get(f"{before} {name}") or self._names.get(name, [])
 
     def _detect(self, jpegs: Sequence[bytes]) -> list[NDArray[np.float32]]:
         """For each frame, (detections, 4 + classes). The last frames are remembered, for the event's next sentence."""
@@ -95,10 +118,3 @@ class DetrGrounder:
     def _run(self, images: torch.Tensor) -> torch.Tensor:
         output = self._network(pixel_values=images.contiguous(memory_format=torch.channels_last))
         return torch.cat([output.pred_boxes, output.logits.softmax(-1)], dim=-1)
-
-
-@cache
-def _vector(name: str) -> NDArray[np.float32]:
-    """Of unit length; zero for an unknown word, and for a name of two words, which only matches whole."""
-    vector = load_parser(("ner",)).vocab.get_vector(name)
-    return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), np.float32)
