@@ -1,5 +1,6 @@
 import json
 import shutil
+import subprocess
 
 import pytest
 
@@ -7,6 +8,7 @@ from mvad_names.errors import UserError
 from mvad_names.params.section import read_document
 from mvad_names.project import template
 from mvad_names.project.layout import Project
+from mvad_names.source.scan import scan
 
 
 def test_a_new_project_is_committed_and_keeps_its_footage_out_of_git(tmp_path, new_project):
@@ -16,6 +18,22 @@ def test_a_new_project_is_committed_and_keeps_its_footage_out_of_git(tmp_path, n
     project.set("source", "my [films]")
     template.keep_source_out_of_git(Project(project.root))
     assert project.run("git", "status", "--short").stdout.split() == ["M", ".gitignore", "M", "params.yaml"]
+
+
+def test_one_movies_folder_becomes_a_source_and_stays_out_of_git(tmp_path):
+    (tmp_path / "clips").mkdir()
+    (tmp_path / "clips/a.mp4").write_text("x")
+    template.create(tmp_path, tmp_path / "clips")
+    assert [(file.movie, file.name) for file in scan(Project(tmp_path).source).videos] == [("clips", "clips/a.mp4")]
+    assert subprocess.run(["git", "status", "--short"], cwd=tmp_path, capture_output=True, check=True).stdout == b""
+
+
+def test_the_users_name_stays_out_of_the_parameters(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "films").mkdir()
+    template.create(root := tmp_path / "project", tmp_path / "films")
+    assert read_document(root / "params.yaml")["source"] == "~/films"
+    assert Project(root).source == tmp_path / "films"
 
 
 def test_a_project_is_never_made_over_another_or_inside_its_source(tmp_path):

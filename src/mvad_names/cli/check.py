@@ -35,10 +35,11 @@ def command() -> None:
         click.echo(f"{row.file}: {row.cause}")
     inputs.refuse_if_unusable()
     cost, workers = estimate(inputs.videos), worker_count()
+    needed, free = max(cost.bytes, 1e8) / 1e9, shutil.disk_usage(project.root).free / 1e9
     click.echo(
         f"Movies: {inputs.movies}. Videos: {len(inputs.videos)}, {spoken(inputs.videos['duration'].sum())}. "
         f"Captions: {len(inputs.captions.captions)}. Skipped: {len(inputs.skipped)}.\n"
-        f"A first run takes about {spoken(cost.seconds(workers))} on {workers} cores and {cost.bytes / 1e9:.2f} GB "
-        f"of disk ({shutil.disk_usage(project.root).free / 1e9:.0f} GB free)."
+        f"A first run takes about {spoken(cost.seconds(workers))} on {workers} core{'s' * (workers > 1)}, "
+        f"and {needed:.1f} GB of disk ({free:.0f} GB free)."
     )
     raise SystemExit(int(len(inputs.skipped) > 0))

@@ -10,33 +10,41 @@ from mvad_names.errors import UserError
 from mvad_names.files import digest, read_memo, replacing, write_json
 from mvad_names.params.edit import add_new_params, set_param
 from mvad_names.project.layout import Project
+from mvad_names.source.scan import is_one_movie
 
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
 """In a wheel, a copy of the checkout's files; in a checkout, the checkout."""
 PIN = "mvad-names.json"
+LINKED_MOVIES = "movies"
 DVC_SETTINGS = (".dvc/config", ".dvc/.gitignore")
 CODE = ("dvc.yaml", "stages/**/*.py", "pipelines/*/dvc.yaml")
 PARAMS = ("params.yaml", "pipelines/*/params.yaml")
 
 
-def create(root: Path, source: Path | None) -> None:
+def create(root: Path, source: Path | None) -> Path | None:
+    """A `source` that is one movie's folder gets a link in the project's own source. Returns that link."""
     if source and not source.is_dir():
         raise UserError(f"{source} is not a folder. Give --source a folder of movie folders.")
     if source and root.is_relative_to(source):
         raise UserError("The source is only ever read, so the project cannot be inside it. Choose another folder.")
     if not shutil.which("git"):
         raise UserError("Git is not installed, and a project is a Git repository.")
-    if taken := [name for name in ("dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc") if (root / name).exists()]:
+    link = root / LINKED_MOVIES / source.name if source and is_one_movie(source) else None
+    needed = ["dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc", *([LINKED_MOVIES] if link else [])]
+    if taken := [name for name in needed if (root / name).exists()]:
         raise UserError(f"{root} holds {taken[0]} already. Choose another folder, or run `mvad-names upgrade` there.")
     (root / ".dvc").mkdir(parents=True)
     for name in DVC_SETTINGS:
         shutil.copyfile(TEMPLATE / name, root / name)
     refresh(root)
     if source:
-        inside = source.is_relative_to(root)
-        set_param(root / "params.yaml", "source", (source.relative_to(root) if inside else source).as_posix())
-        keep_source_out_of_git(Project(root))
+        _set_source(root, source)  # for a linked movie too, which Git must ignore if it lies in the project
+        if link:
+            link.parent.mkdir()
+            link.symlink_to(source, target_is_directory=True)
+            _set_source(root, link.parent)
     _commit(root, [*DVC_SETTINGS, ".gitignore", PIN, *_shipped(CODE + PARAMS)])
+    return link
 
 
 def refresh(root: Path) -> list[str]:
@@ -81,6 +89,16 @@ def keep_source_out_of_git(project: Project) -> None:
     if project.source.is_relative_to(project.home) and not project.source.is_relative_to(project.home / "data"):
         path = project.source.relative_to(project.home).as_posix()
         _ignore(project.home, ["/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in path) + "/"])
+
+
+def _set_source(root: Path, source: Path) -> None:
+    """Without the user's name where it can be: `params.yaml` goes wherever the project's Git history does."""
+    if source.is_relative_to(root):
+        source = source.relative_to(root)
+    elif source.is_relative_to(home := Path.home().resolve()) and home.name:
+        source = "~" / source.relative_to(home)
+    set_param(root / "params.yaml", "source", source.as_posix())
+    keep_source_out_of_git(Project(root))
 
 
 def _shipped(patterns: tuple[str, ...]) -> list[str]:
