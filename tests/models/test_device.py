@@ -31,3 +31,14 @@ def test_an_unknown_device_is_named(monkeypatch):
     monkeypatch.setenv("MVAD_NAMES_DEVICE", "abacus")
     with pytest.raises(UserError, match="'abacus'"):
         device.__wrapped__()
+
+
+def test_a_gpu_that_is_full_or_too_old_gives_way_to_the_cpu(monkeypatch, capsys):
+    def fail(*_, device):
+        raise RuntimeError(f"{device}: no kernel image is available\nPages of advice")
+
+    monkeypatch.delenv("MVAD_NAMES_DEVICE", raising=False)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert device.__wrapped__().type == "cpu"
+    assert "(cuda: no kernel image is available)" in capsys.readouterr().err

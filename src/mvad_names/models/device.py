@@ -1,6 +1,7 @@
 """Where networks run, and in batches of what size. Neither is a parameter: results differ only by rounding."""
 
 import os
+import sys
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -16,12 +17,16 @@ GPU_BATCH_FACTOR = 16
 
 @cache
 def device() -> torch.device:
-    """The one that `MVAD_NAMES_DEVICE` names, else a CUDA GPU if there is one, else the CPU."""
-    name = os.environ.get("MVAD_NAMES_DEVICE") or ("cuda" if torch.cuda.is_available() else "cpu")
+    """The one that `MVAD_NAMES_DEVICE` names, else a CUDA GPU if one works, else the CPU."""
+    named = os.environ.get("MVAD_NAMES_DEVICE")
     try:
-        chosen = torch.empty(0, device=name).device
-    except (RuntimeError, AssertionError, ImportError):  # which of them depends on how torch was built
-        raise UserError(f"MVAD_NAMES_DEVICE is {name!r}, which torch cannot use here: try `cpu`.") from None
+        chosen = torch.ones(1, device=named or ("cuda" if torch.cuda.is_available() else "cpu")).device
+    except (RuntimeError, AssertionError, ImportError) as error:  # which of them depends on how torch was built
+        cause = str(error).partition("\n")[0]
+        if named:
+            raise UserError(f"MVAD_NAMES_DEVICE is {named!r}, which torch cannot use ({cause}): try `cpu`.") from None
+        print(f"The GPU cannot be used ({cause}), so this process uses the CPU.", file=sys.stderr)
+        return torch.device("cpu")
     if chosen.type == "cuda":
         torch.backends.cudnn.deterministic = True
         torch.backends.cudnn.allow_tf32 = False  # its 10-bit products would move vectors by more than rounding
