@@ -199,7 +199,7 @@ def files(scratch, _):
             os.link(clip, movie / f"{name}.mp4")
         (movie / "captions.tsv").write_text("".join(f"{name}\tThe door opens.\n" for name in range(500)))
     root = new_project(scratch, Path(scratch) / "many")
-    return {"first scan": timed("dvc", "repro", "ingest", cwd=root), "again": best("dvc", "repro", "ingest", cwd=root)}
+    return {"first": timed("dvc", "repro", cwd=root), "nothing to do": best("dvc", "repro", cwd=root)}
 
 
 def made_up(scratch, stages, *sizes):
