@@ -17,6 +17,7 @@ from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import FRAMES
 from mvad_names.video.colour import Image
 from mvad_names.video.reader import Video
+from mvad_names.video.stored import Indexed
 from mvad_names.video.writer import screen_size, write_video
 
 LONGER_SIDE = (960, 1280)  # pixels: enough for sharp text, and no more than is quick to write
@@ -36,7 +37,7 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
     marks = read_marks(root, passage, first, last, bodies)
     times = frames["time"].sort_values()
     try:
-        with Video(source / about["file"]) as video:
+        with Video(Indexed(source / about["file"], root, passage.movie, passage.video)) as video:
             # Hashing a film would take longer than its preview.
             if video.info != tuple(about[field] for field in video.info._fields):
                 raise UnusableFile("it has changed since the last run")

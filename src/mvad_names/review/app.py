@@ -120,9 +120,11 @@ def create_app(session: Session, source: Path, reviewer: str | None = None) -> F
 
     @app.get("/media/clip")
     def video(movie: str, edition: str, face: int) -> Response:
-        shown = playback.window(holder(movie, edition, face), face)
+        held = holder(movie, edition, face)
+        shown = playback.window(held, face)
         with encoding:
-            return FileResponse(playback.render(shown, source, session.editions.scratch), media_type="video/mp4")
+            file = playback.render(shown, held.edition.root, source, session.editions.scratch)
+        return FileResponse(file, media_type="video/mp4")
 
     return app
 

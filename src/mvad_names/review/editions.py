@@ -17,7 +17,7 @@ from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS, NA
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 from mvad_names.tables.source import PORTRAITS, VIDEOS
-from mvad_names.tables.tracks import BOXES, CROPS, FRAMES, TRAJECTORIES
+from mvad_names.tables.tracks import BOXES, CROPS, FRAMES, PACKETS, TRAJECTORIES
 
 TABLES = (
     *(VIDEOS, PORTRAITS, CLIPS, CAPTIONS, FACE_DECISIONS, MENTION_DECISIONS, FRAMES, TRAJECTORIES, BOXES, CROPS),
@@ -92,11 +92,10 @@ class Editions:
         shutil.rmtree(self.scratch, ignore_errors=True)
 
     def _stamps(self) -> _Stamps:
-        stamps = {}
+        files = sorted(PACKETS.path(self._data).glob("[!.]*.parquet"))  # optional: they only make clips start sooner
         for table in TABLES:
             path = table.path(self._data)
             # Where a folder has no shard yet, asking for the empty table's raises the right error.
-            for file in (sorted(path.glob("[!.]*.parquet")) or [path / "empty.parquet"]) if table.sharded else [path]:
-                status = file.stat()
-                stamps[file.relative_to(self._data)] = status.st_size, status.st_mtime_ns
-        return stamps
+            files += (sorted(path.glob("[!.]*.parquet")) or [path / "empty.parquet"]) if table.sharded else [path]
+        statuses = {file.relative_to(self._data): file.stat() for file in files}
+        return {name: (status.st_size, status.st_mtime_ns) for name, status in statuses.items()}

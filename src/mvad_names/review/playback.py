@@ -76,9 +76,10 @@ def describe(desk: Desk, face: int) -> dict[str, Any]:
     }
 
 
-def render(shown: Window, source: Path, folder: Path) -> Path:
+def render(shown: Window, root: Path, source: Path, folder: Path) -> Path:
     """The window as H.264, made once. Its pixels are square."""
     from mvad_names.video.reader import Video  # PyAV and OpenCV would delay the first page
+    from mvad_names.video.stored import Indexed
     from mvad_names.video.writer import screen_size, write_video
 
     path = folder / f"{shown.video['sha256']}-{shown.first_frame}-{len(shown.times)}.mp4"
@@ -88,7 +89,7 @@ def render(shown: Window, source: Path, folder: Path) -> Path:
         old.unlink()
     width, height = screen_size(shown.video["height"], shown.aspect, 0, LONGEST_SIDE)
     try:
-        with Video(source / shown.video["file"]) as video:
+        with Video(Indexed(source / shown.video["file"], root, shown.video["movie"], shown.video["video"])) as video:
             frames = video.frames(shown.first_frame, shown.first_frame + len(shown.times))
             pictures = (frame.rgb(width, height) for frame in frames)
             write_video(path, pictures, shown.video["fps"], times=shown.times, crf=23, preset="ultrafast")
