@@ -7,6 +7,7 @@ import re
 import pandas as pd
 import pytest
 
+from mvad_names.tables.captions import MENTIONS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMED_CAPTIONS, NAMES
 from mvad_names.tables.review import UNMATCHED_FACES
 from mvad_names.tables.source import skipped
@@ -45,6 +46,22 @@ def test_the_page_shows_the_run_loads_nothing_and_is_the_same_each_time(project,
     assert ("A stand-in described" in text) == ("Stand-in" in printed) == stand_in
 
 
+def test_the_page_says_why_faces_have_no_name_and_what_to_do_until_all_are_reviewed(project):
+    labels = LABELS.read(project.data).assign(label="unknown", origin="auto", guess="Ama", guess_confidence=0.46)
+    LABELS.write(project.data, labels)
+    printed, page = report(project)
+    for expected in (f"{len(labels)} of {len(labels)} faces have no name", "70% likely", "Ama? only 46% sure"):
+        assert expected in text_of(page)
+    assert f"`mvad-names review` asks about the {len(labels)} faces" in printed
+
+    LABELS.write(project.data, labels.assign(origin="review"))
+    review = {"reviewed": len(labels), "applied": len(labels), "checked": 0, "coverage": 1}
+    (project.root / "metrics/annotate.json").write_text(json.dumps(review))
+    printed, page = report(project)
+    assert "Every face has been reviewed" in text_of(page) and "Outside the cast reviewed" in text_of(page)
+    assert "mvad-names review" not in printed and "Ama?" not in page
+
+
 def test_what_was_skipped_noted_and_reviewed_is_counted_and_stays_text(project):
     files = [f"m/{n}{MARKUP}.mp4" for n in range(250)]
     for stage in ("frames", "track"):
@@ -57,8 +74,10 @@ def test_what_was_skipped_noted_and_reviewed_is_counted_and_stays_text(project):
     labels = LABELS.read(project.data)
     LABELS.write(project.data, labels.assign(label=MARKUP))
     NAMES.write(project.data, NAMES.read(project.data).assign(character=MARKUP, confidence=0.9, written=True))
-    review = {"reviewed": 8, "applied": 8, "checked": 4, "agreed": 3, "disputed": 1, "coverage": 0.5, "agreement": 0.75}
+    review = {"reviewed": 8, "applied": 5, "checked": 4, "agreed": 3, "disputed": 1, "coverage": 0.5, "agreement": 0.75}
     (project.root / "metrics/annotate.json").write_text(json.dumps(review))
+    mentions = MENTIONS.read(project.data)
+    MENTIONS.write(project.data, mentions.assign(origin=mentions["origin"].mask(mentions.index < 2, "review")))
     ACCURACY.write(project.data, ACCURACY.empty())
 
     printed, page = report(project)
@@ -66,5 +85,6 @@ def test_what_was_skipped_noted_and_reviewed_is_counted_and_stays_text(project):
     text = text_of(page)
     for expected in ("250 files skipped", "And 50 more", f"One verb: {MARKUP}", "50% coverage", "75% agreement"):
         assert expected in text
+    assert "3 reviewed faces still need another reviewer" in text and "changed 2 mentions" in text
     assert f"film at 2.0 s {MARKUP}" in text and "Not measured" in text
     assert "250 files" in printed and "1 decision" in printed and "not measured" in printed

@@ -12,6 +12,7 @@ from mvad_names.report.gallery import Gallery, read_gallery
 from mvad_names.report.samples import Sample, read_samples
 from mvad_names.report.scores import Scores, arrange
 from mvad_names.report.thumbnails import data_url, thumbnails
+from mvad_names.tables.captions import MENTIONS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMES, UNKNOWN, WRONG
 from mvad_names.tables.review import UNMATCHED_FACES, UNMATCHED_MENTIONS
 from mvad_names.tables.source import skipped
@@ -27,9 +28,11 @@ class Totals(NamedTuple):
     characters: int
     faces: int
     named_faces: int
-    unknown_faces: int
+    undecided_faces: int
+    """Those that are `unknown` for want of evidence, not by a reviewer's word."""
     someones: int
     named_someones: int
+    corrected_mentions: int
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Findings:
 
     title: str
     stand_in: bool
+    params: dict[str, Any]
     totals: Totals
     galleries: list[Gallery]
     samples: list[Sample]
@@ -71,14 +75,16 @@ def read_findings(root: Path, release: Release, review: dict[str, float]) -> Fin
         characters=len(named.drop_duplicates(["movie", "label"])),
         faces=int((labels["label"] != WRONG).sum()),
         named_faces=len(named),
-        unknown_faces=int((labels["label"] == UNKNOWN).sum()),
+        undecided_faces=int(((labels["label"] == UNKNOWN) & (labels["origin"] == "auto")).sum()),
         someones=len(names),
         named_someones=int(names["written"].sum()),
+        corrected_mentions=len(MENTIONS.read(root, columns=["origin"], origin="review")),
     )
     statistics = release.root / "statistics"
     return Findings(
         title=f"{release.manifest.name} {release.manifest.version}",
         stand_in=release.manifest.weights["face"]["kind"] == "stand-in",
+        params=release.manifest.parameters,
         totals=totals,
         galleries=galleries,
         samples=samples,

@@ -15,7 +15,10 @@ MAX_CHARACTERS, MAX_STRANGERS, MAX_UNSEEN, MAX_FACES = 40, 8, 20, 6
 
 @dataclass(frozen=True)
 class Group:
-    """A character, or a cluster with no name. `faces` are trajectories, from the most typical to the least."""
+    """A character, or a cluster with no name. `faces` are trajectories, from the most typical to the least.
+
+    `guess` is the likeliest character of its most typical face; of use where that was too unlikely to be the label.
+    """
 
     name: str
     trajectories: int
@@ -23,6 +26,8 @@ class Group:
     mentions: int
     confidence: float
     reviewed: int
+    guess: str | None
+    guess_confidence: float
     faces: list[str]
 
 
@@ -31,6 +36,7 @@ class Gallery:
     """The lists are cut short; the counts are not. `unseen` are mentioned, but no face bears their name."""
 
     movie: str
+    mentions: int
     characters: list[Group]
     character_count: int
     strangers: list[Group]
@@ -77,6 +83,7 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
     unseen = mentions[(mentions > 0) & ~seen].sort_values(ascending=False, kind="stable")
     return Gallery(
         movie,
+        mentions=int(mentions.sum()),
         characters=groups(shown_cast, named, "label"),
         character_count=len(cast),
         strangers=groups(shown_strangers, unknown, "cluster"),
@@ -92,6 +99,8 @@ def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:
         seconds=("seconds", "sum"),
         confidence=("confidence", "mean"),
         reviewed=("reviewed", "sum"),
+        guess=("guess", "first"),
+        guess_confidence=("guess_confidence", "first"),
     )
     return totals.sort_values("seconds", ascending=False, kind="stable")
 

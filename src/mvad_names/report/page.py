@@ -41,6 +41,8 @@ def summarise(findings: Findings) -> str:
         lines["Review"] = f"{_counted(len(findings.unmatched), 'decision')} kept, but matching nothing now"
     if findings.stand_in:
         lines["Stand-in"] = "DINOv2 described the faces in FaceNet's place; it suits drawn faces only"
+    if totals.undecided_faces:
+        lines["Next"] = f"`mvad-names review` asks about the {_counted(totals.undecided_faces, 'face')} with no name"
     return "\n".join(f"{name:<9} {text}" for name, text in lines.items())
 
 
