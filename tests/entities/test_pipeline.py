@@ -21,10 +21,11 @@ def test_a_checkpoint_does_not_go_with_the_small_grounder(shipped):
         EntitiesParams.of(document)
 
 
-def test_a_project_that_never_ran_the_further_pipelines_can_be_checked_out(new_project):
+def test_a_project_that_never_ran_the_further_pipelines_can_be_checked_out_and_compared(new_project):
     project = new_project()
     (project.root / "dvc.yaml").unlink()  # the main pipeline has not run either
     assert "WARNING" not in project.run("dvc", "checkout").stdout
+    assert "failed to load" not in project.run("dvc", "metrics", "show").stdout
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from mvad_names.code import PACKAGE
 from mvad_names.errors import UserError
 from mvad_names.files import digest, read_memo, replacing, write_json
 from mvad_names.params.edit import add_new_params, set_param
+from mvad_names.params.section import read_document
 from mvad_names.project.layout import Project
 from mvad_names.source.scan import is_one_movie
 
@@ -43,7 +44,7 @@ def create(root: Path, source: Path | None) -> Path | None:
             link.parent.mkdir()
             link.symlink_to(source, target_is_directory=True)
             _set_source(root, link.parent)
-    _commit(root, [*DVC_SETTINGS, ".gitignore", PIN, *_shipped(CODE + PARAMS)])
+    _commit(root, [*DVC_SETTINGS, ".gitignore", PIN, *_shipped(CODE + PARAMS), *_further_metrics()])
     return link
 
 
@@ -70,6 +71,9 @@ def refresh(root: Path) -> list[str]:
         changes.append(f"{'updated' if name in shipped else 'removed'} {name}")
     for name in _shipped(PARAMS):
         changes += [f"added {key} to {name}" for key in add_new_params(TEMPLATE / name, root / name)]
+    for name in _further_metrics():
+        if not (root / name).exists():
+            write_json(root / name, {})
     _ignore(root, (TEMPLATE / ".gitignore").read_text().splitlines())
     write_json(root / PIN, {"version": version("mvad-names"), "files": shipped})
     return changes
@@ -103,6 +107,13 @@ def _set_source(root: Path, source: Path) -> None:
 
 def _shipped(patterns: tuple[str, ...]) -> list[str]:
     return sorted(path.relative_to(TEMPLATE).as_posix() for pattern in patterns for path in TEMPLATE.glob(pattern))
+
+
+def _further_metrics() -> list[str]:
+    """The metrics files of the pipelines run on request. They start empty, as `dvc metrics` warns of missing ones."""
+    pipelines = [read_document(TEMPLATE / name) for name in _shipped(("pipelines/*/dvc.yaml",))]
+    stages = [stage for pipeline in pipelines for stage in pipeline["stages"].values()]
+    return [name for stage in stages for entry in stage.get("metrics", []) for name in entry]
 
 
 def _hash(path: Path) -> str:
