@@ -38,7 +38,9 @@ def test_adding_a_movie_moves_no_clip_of_another_and_pins_hold(new_project, tmp_
 def test_captions_that_mention_nobody_finish_and_say_so(new_project, tmp_path):
     put(tmp_path, "movie", ["Rain falls."])
     project = new_project(tmp_path)
-    assert "No caption mentions anybody" in run(project, "ingest", "mentions", "split")
+    printed = run(project, "ingest", "mentions", "split")
+    assert "No caption mentions anybody" in printed
+    assert "No clip is in" not in printed
     assert pd.read_parquet(project.data / "split" / "split.parquet").empty
 
 

@@ -45,6 +45,12 @@ def test_datasets_loads_a_release_with_an_empty_split(repack, load_dataset):
     assert {name: len(rows) for name, rows in load_dataset(root).items()} == {"train": 3, "test": 1}
 
 
+def test_the_card_of_a_release_with_no_splits_shows_how_to_load_a_table(repack, load_dataset):
+    root = repack((captions.SPLIT, lambda rows: rows[:0]))
+    assert 'load_dataset("path/to/this/folder", "clips")' in (root / "README.md").read_text(encoding="utf-8")
+    assert len(load_dataset(root, "clips")["full"]) == 5
+
+
 def test_datasets_does_not_serve_an_earlier_release_from_its_cache(packed, repack, load_dataset):
     again = repack((captions.SOMEONE_CAPTIONS, lambda rows: rows.assign(text=rows.text.str.upper())))
     assert again.name == packed.name

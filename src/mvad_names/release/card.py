@@ -114,7 +114,7 @@ def dataset_card(
     )
 
 
-def _origins(trajectories: pd.DataFrame) -> list[tuple[object, ...]]:
+def _origins(trajectories: pd.DataFrame) -> list[tuple[str, int, int, int]]:
     rows = []
     for count, labels in trajectories.label.groupby(trajectories.reviewers.where(trajectories.origin == "review", 0)):
         by = f"by {count} reviewer{'s' * (count != 1)}" if count else "automatically"
