@@ -172,10 +172,12 @@ def test_renaming_a_character_keeps_the_other_person_of_a_split_trajectory(open_
     assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Dr. Ana"), (30, "Ben")]
 
 
-def test_a_mention_takes_no_label_that_is_for_faces(open_tab, made_up):
-    words = {"clip": "v00", "caption": 0, "text": "Ana waves at Cy.", "start": 0, "end": 3}
-    assert "Choose SOMEONE" in open_tab().send("mention", **words, character="unknown").json()["detail"]
-    assert Log(made_up / "data/review").read() == []
+@pytest.mark.parametrize(("label", "left"), [("unknown", [None]), ("wrong", [])])
+def test_a_mention_given_a_label_for_faces_becomes_someone_or_no_mention(open_tab, label, left):
+    tab = open_tab()
+    tab.do("mention", clip="v00", caption=0, text="Ana waves at Cy.", start=0, end=3, character=label)
+    (caption,) = tab.get("/api/clip", 0).json()["captions"]
+    assert [mention["character"] for mention in caption["mentions"]] == left
 
 
 def test_a_corrected_mention_shows_at_once_and_joins_the_cast(open_tab):

@@ -12,6 +12,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
 
+from mvad_names.tables.naming import UNKNOWN, WRONG
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
 FORMAT: Final = 1
@@ -113,9 +114,11 @@ def face_rows(decisions: Iterable[Decision]) -> pd.DataFrame:
 
 
 def mention_rows(decisions: Iterable[Decision]) -> pd.DataFrame:
-    """Rows of `MENTION_DECISIONS`."""
+    """Rows of `MENTION_DECISIONS`. Given to words, the label `unknown` means SOMEONE, and `wrong` no mention."""
     rows = [(*_head(decision), *decision.mention.model_dump().values()) for decision in decisions if decision.mention]
-    return pd.DataFrame(rows, columns=list(MENTION_DECISIONS.columns))
+    table = pd.DataFrame(rows, columns=list(MENTION_DECISIONS.columns))
+    given = table["character"]
+    return table.assign(character=given.mask(given.isin([UNKNOWN, WRONG])), person=table["person"] & (given != WRONG))
 
 
 def _head(decision: Decision) -> tuple[str, float, str, str]:

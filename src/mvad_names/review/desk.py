@@ -139,8 +139,6 @@ class Desk:
         place = self.movie.clips[self.movie.clips["clip"] == clip]
         if not len(place) or not text[start:end].strip():
             raise UserError("These words are in no caption. Reload the page.")
-        if meaning["character"] in (UNKNOWN, WRONG):
-            raise UserError(f"Only a face can be {meaning['character']}. Choose SOMEONE, or Not a mention.")
         row, captions = place.iloc[0], self.movie.captions
         twins = (captions["clip"] == clip) & (captions["text"] == text) & (captions["caption"] < caption)
         time = (row["film_start"] + row["film_end"]) / 2
