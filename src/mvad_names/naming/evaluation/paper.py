@@ -12,6 +12,8 @@ from mvad_names.params.naming import Classifier
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 NEIGHBOURS, TREES = 5, 30
+LARGEST_KD_TREE = 2000
+"""In faces. In 512 dimensions a tree rules out little, and a matrix product finds the same neighbours far sooner."""
 TREE_DEPTH = 3
 """The paper gives none. Thirty stumps, the usual default, cannot tell more than a few characters apart."""
 
@@ -60,7 +62,8 @@ def classify(
     if classifier == "knn":
         from sklearn.neighbors import KNeighborsClassifier
 
-        model = KNeighborsClassifier(min(NEIGHBOURS, len(faces)), algorithm="kd_tree")
+        search = "kd_tree" if len(faces) <= LARGEST_KD_TREE else "brute"
+        model = KNeighborsClassifier(min(NEIGHBOURS, len(faces)), algorithm=search)
     elif classifier == "svm":
         from sklearn.svm import SVC
 
