@@ -139,17 +139,13 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/ingest/face_decisions.parquet
+      - data/track
+      - data/embed
+      - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
       - data/split/split.parquet
-      - data/track/trajectories.parquet
-      - data/embed/embeddings.parquet
-      - data/embed/portraits.parquet
-      - data/cluster/clusters.parquet
-      - data/cluster/cuts.parquet
-      - data/ingest/face_decisions.parquet
-      - data/track/boxes.parquet
-      - data/track/tracks.parquet
     params: [annotate]
     outs:
       - data/annotate: {push: false}
@@ -183,21 +179,15 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/ingest/weights/train.json
+      - data/track
+      - data/embed
+      - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
       - data/split/split.parquet
-      - data/track/trajectories.parquet
-      - data/track/tracks.parquet
-      - data/embed/embeddings.parquet
-      - data/embed/portraits.parquet
-      - data/cluster/clusters.parquet
-      - data/cluster/cuts.parquet
-      - data/ingest/weights/train.json
-      - data/annotate/labels.parquet
-      - data/annotate/parts.parquet
-      - data/annotate/clip_tracks.parquet
-      - data/actions/features.parquet
-      - data/actions/backgrounds.parquet
+      - data/annotate
+      - data/actions
     params: [train]
     outs:
       - data/train: {push: false}
@@ -214,21 +204,16 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/track
+      - data/embed
+      - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
-      - data/split/split.parquet
-      - data/track/trajectories.parquet
-      - data/embed/embeddings.parquet
-      - data/embed/portraits.parquet
-      - data/cluster/clusters.parquet
-      - data/cluster/cuts.parquet
       - data/mentions/characters.parquet
-      - data/annotate/labels.parquet
-      - data/annotate/parts.parquet
-      - data/annotate/clip_tracks.parquet
-      - data/actions/features.parquet
-      - data/train/fits.parquet
-      - data/train/weights.parquet
+      - data/split/split.parquet
+      - data/annotate
+      - data/actions
+      - data/train
     params: [evaluate.classifier]
     outs:
       - data/evaluate: {push: false}
@@ -246,21 +231,17 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/ingest/captions.parquet
+      - data/ingest/caption_files.parquet
+      - data/track
+      - data/embed
+      - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
       - data/split/split.parquet
-      - data/track/trajectories.parquet
-      - data/embed/embeddings.parquet
-      - data/embed/portraits.parquet
-      - data/cluster/clusters.parquet
-      - data/cluster/cuts.parquet
-      - data/ingest/captions.parquet
-      - data/ingest/caption_files.parquet
-      - data/annotate/labels.parquet
-      - data/annotate/parts.parquet
-      - data/actions/features.parquet
-      - data/train/fits.parquet
-      - data/train/weights.parquet
+      - data/annotate
+      - data/actions
+      - data/train
     params: [name]
     outs:
       - data/name: {push: false}

@@ -10,22 +10,16 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/ingest/weights/train.json
+      - data/track
+      - data/embed
+      - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
-      - data/split/split.parquet
-      - data/track/trajectories.parquet
-      - data/embed/embeddings.parquet
-      - data/embed/portraits.parquet
-      - data/cluster/clusters.parquet
-      - data/cluster/cuts.parquet
       - data/mentions/characters.parquet
-      - data/ingest/weights/train.json
-      - data/annotate/labels.parquet
-      - data/annotate/parts.parquet
-      - data/annotate/clip_tracks.parquet
-      - data/actions/features.parquet
-      - data/actions/backgrounds.parquet
-      - data/track/tracks.parquet
+      - data/split/split.parquet
+      - data/annotate
+      - data/actions
     params:
       - train.margin
       - train.triplet_margin
