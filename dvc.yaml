@@ -191,7 +191,8 @@ stages:
     params: [train]
     outs:
       - data/train: {push: false}
-      - metrics/plots/loss.csv: {cache: false}
+    plots:
+      - metrics/plots/loss.csv: {cache: false, x: step, y: loss, title: The network's training loss}
     metrics:
       - metrics/train.json: {cache: false}
 
@@ -217,8 +218,9 @@ stages:
     params: [evaluate.classifier]
     outs:
       - data/evaluate: {push: false}
-      - metrics/plots/accuracy.csv: {cache: false}
-      - metrics/plots/calibration.csv: {cache: false}
+    plots:
+      - metrics/plots/accuracy.csv: {cache: false, template: bar_horizontal, x: accuracy, y: method, title: Hidden names found}
+      - metrics/plots/calibration.csv: {cache: false, x: confidence, y: accuracy, title: Accuracy at each confidence}
     metrics:
       - metrics/evaluate.json: {cache: false}
 
@@ -282,18 +284,3 @@ stages:
     metrics:
       - metrics/release.json: {cache: false}
       - metrics/report.json: {cache: false}
-
-plots:
-  - metrics/plots/accuracy.csv:
-      template: bar_horizontal
-      x: accuracy
-      y: method
-      title: Hidden names found
-  - metrics/plots/calibration.csv:
-      x: confidence
-      y: accuracy
-      title: Accuracy at each confidence
-  - metrics/plots/loss.csv:
-      x: step
-      y: loss
-      title: The matcher's training loss
