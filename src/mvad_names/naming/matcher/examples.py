@@ -61,5 +61,5 @@ class Examples:
         if pairs["verb"].nunique() < 2:
             return None
         verbs = self.verbs.index.get_indexer(pd.Index(pairs["verb"]))
-        rows, mentions = pairs["row"].to_numpy(), pairs.groupby(MENTION).ngroup().to_numpy(np.intp)
+        rows, mentions = pairs["row"].to_numpy(), np.asarray(pairs.groupby(MENTION).ngroup(), np.intp)
         return train_matcher(self.features, verbs, self.verbs.to_numpy(), self.wrong, params, rows, mentions)
