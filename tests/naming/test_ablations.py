@@ -46,9 +46,7 @@ def project(trained, tmp_path):
 
 
 def diff(project, kind, *revisions):
-    """DVC also warns of the metrics of the pipelines that were never run."""
-    printed = project.run("dvc", kind, "diff", *revisions, "--json").stdout
-    return json.JSONDecoder().raw_decode(printed, printed.index("{"))[0]
+    return json.loads(project.run("dvc", kind, "diff", *revisions, "--json").stdout)
 
 
 def test_an_experiment_reruns_only_what_its_parameter_touches_and_can_be_compared(project):
