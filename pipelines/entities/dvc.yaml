@@ -2,7 +2,7 @@
 # Each stage is one script in stages/entities/. Only movies, narrate and describe need the main pipeline.
 # movies comes early, so that it says before any long stage if no clip will be described.
 # No output is in DVC's cache, or `dvc checkout` would fail in every project that has not run this pipeline.
-# The work behind them is in .cache/, from which `dvc repro` brings them back.
+# `dvc repro` brings them back: every model that was trained is kept in data/trained/.
 # No path is a declared parameter, which would put it into dvc.lock: stages depend on what ingest found there.
 # Every stage writes its counts to metrics/entities/; only results are declared, to keep `dvc metrics show` short.
 stages:

@@ -1,6 +1,7 @@
 """The pipeline as users run it, with next to no training: what it learns is for benchmarks/entities.py to show."""
 
 import json
+import shutil
 import sys
 import zipfile
 
@@ -65,8 +66,9 @@ def test_the_pipeline_scores_submits_and_describes(project):
     assert own == {"ingest", "finetune", "narrate"}
     assert "splits.json" not in (project.root / "pipelines/entities/dvc.lock").read_text()
 
-    # Going back to a setting brings its model back, with no training.
+    # Going back to a setting brings its model back, with no training, even once the cache is gone.
     set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 150)
+    shutil.rmtree(project.root / ".cache")
     model = (out / "finetune/umpm.safetensors").read_bytes()
     assert "150 of 150 steps are done already" in project.run(sys.executable, "stages/entities/finetune.py").stdout
     assert (out / "finetune/umpm.safetensors").read_bytes() == model

@@ -38,10 +38,11 @@ def video_folders(project: Project, params: DatasetParams) -> dict[str, Path]:
 def checkpoint_folder(stage: Stage, settings: object, *inputs: Path) -> Path:
     """Named after all that a stage's training depends on: its code, settings and input files.
 
-    It is kept after the run. DVC holds no copy of this pipeline's outputs, so this is what brings a model back.
+    DVC holds no copy of this pipeline's outputs, so this is what brings a model back. Hence it is kept after the run,
+    and lies outside `.cache/`, which may be deleted at any time.
     """
     code = fingerprint(stage.project.root / "stages" / f"{stage.name}.py")
-    return stage.project.cache / "training" / stage.name / digest([code, repr(settings), list(map(sha256, inputs))])
+    return stage.project.home / "data/trained" / stage.name / digest([code, repr(settings), list(map(sha256, inputs))])
 
 
 def _sets(project: Project, params: DatasetParams) -> list[PretrainingSet]:
