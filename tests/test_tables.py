@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from mvad_names.errors import one_line_errors
 from mvad_names.tables.faces import EMBEDDINGS
 from mvad_names.tables.table import matrix
 
@@ -14,6 +15,11 @@ def test_movies_with_awkward_names_keep_shards_of_their_own(tmp_path):
     for number, movie in enumerate(movies):
         assert matrix(EMBEDDINGS.read(tmp_path, movie)["embedding"]).argmax(axis=1).tolist() == [number]
     assert EMBEDDINGS.read(tmp_path, "absent").empty
+
+
+def test_a_command_names_a_table_that_a_failed_run_left_missing(tmp_path):
+    with pytest.raises(SystemExit, match=r"embeddings\.parquet is missing\. Run `dvc repro`"), one_line_errors():
+        EMBEDDINGS.read(tmp_path, "movie")
 
 
 def test_an_empty_table_opens_with_its_columns(tmp_path):

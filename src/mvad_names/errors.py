@@ -1,4 +1,4 @@
-"""The two ways in which input can be at fault, and how a command reports them."""
+"""The ways in which input can be at fault, and how a command reports them."""
 
 import errno
 import sys
@@ -14,6 +14,10 @@ class UnusableFile(Exception):
     """One input file is broken or past a limit. The message is the cause; the run goes on without the file."""
 
 
+class MissingTable(FileNotFoundError):
+    """The stage that writes a table has not run, or its last run failed. The message is the table's path."""
+
+
 def is_full_disk(error: Exception) -> bool:
     return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
 
@@ -25,6 +29,8 @@ def one_line_errors() -> Iterator[None]:
         yield
     except UserError as error:
         sys.exit(f"error: {error}")
+    except MissingTable as error:
+        sys.exit(f"error: {error} is missing. Run `dvc repro`, or wait for it to end.")
     except KeyboardInterrupt:
         print("Interrupted. Finished work is kept.", file=sys.stderr)
         sys.exit(130)

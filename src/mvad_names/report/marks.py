@@ -49,7 +49,8 @@ def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool
         bare = people[MENTION].assign(end=people["start"] + len("SOMEONE"), character=None)
         mentions = pd.concat([mentions, with_guesses(bare, people)])
     faces = BOXES.read(root, passage.movie, video=passage.video)
-    faces = _labelled(faces[faces["frame"].between(first, last)], read(LABELS), read(PARTS), mentions)
+    labels = read(LABELS, ["trajectory", "label"])
+    faces = _labelled(faces[faces["frame"].between(first, last)], labels, read(PARTS), mentions)
 
     # The most seen get the first colours, which differ the most.
     characters = dict.fromkeys([*faces["character"].value_counts().index, *mentions["character"].dropna()])
@@ -66,8 +67,8 @@ def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool
     return Marks(pd.concat(layers, ignore_index=True)[MARK], cues)
 
 
-def _read(root: Path, passage: Passage, table: Table) -> pd.DataFrame:
-    rows = table.read(root, passage.movie) if table.path(root).exists() else table.empty()
+def _read(root: Path, passage: Passage, table: Table, columns: list[str] | None = None) -> pd.DataFrame:
+    rows = table.read(root, passage.movie, columns) if table.path(root).exists() else table.empty()
     return rows[rows["clip"].isin(passage.clips["clip"])] if "clip" in rows else rows
 
 

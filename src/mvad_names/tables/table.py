@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from mvad_names.errors import MissingTable
 from mvad_names.files import digest, replacing
 
 TEXT, INT, FLOAT, SECONDS, FLAG, BYTES = pa.string(), pa.int32(), pa.float32(), pa.float64(), pa.bool_(), pa.binary()
@@ -67,8 +68,10 @@ class Table:
     ) -> pd.DataFrame:
         """All rows, or those of one movie, or those whose columns hold the values in `equal`."""
         path, wanted = self.path(root), list(columns or self.columns)
+        if not path.exists():
+            raise MissingTable(path)
         if movie is not None and self.sharded:
-            if not (shard := self.shard(root, movie)).exists() and path.exists():
+            if not (shard := self.shard(root, movie)).exists():
                 return self.empty()[wanted]
             path = shard
         elif movie is not None:
