@@ -215,7 +215,7 @@ def tables(scratch, options):
 
 def series(scratch, _):
     """One movie of 30,000 trajectories."""
-    return made_up(scratch, ["cluster"], "--movies", 1, "--clips", 10_000, "--faces", 3, "--width", 8, "--cast", 60)
+    return made_up(scratch, NO_VIDEO, "--movies", 1, "--clips", 10_000, "--faces", 3, "--width", 64, "--cast", 60)
 
 
 if __name__ == "__main__":

@@ -37,5 +37,5 @@ def test_no_cluster_holds_two_people(film, faces):
 def test_each_person_is_named_rightly_or_not_at_all(film, faces):
     labelled = faces.merge(pd.read_parquet(film.data / "annotate/labels.parquet"))
     named = labelled[labelled["label"] != "unknown"]
-    assert len(named)
+    assert set(named["label"]) >= {"Engineer", "Technician", "Scientist", "Sniper"}  # Thom and Celia are never apart
     assert named["label"].tolist() == named["person"].tolist()
