@@ -1,5 +1,8 @@
 """Index every video's frames, and pack a sample of them into one shard a movie."""
 
+from collections import Counter
+from collections.abc import Iterable
+
 from mvad_names.parallel import Job
 from mvad_names.params.tracks import FramesParams
 from mvad_names.project.stage import Stage, run
@@ -27,20 +30,26 @@ def main(stage: Stage) -> None:
             for start, stop in windows(duration, params)
         ]
 
-    # A video's first job indexes all of it. Its other jobs wait for that index, and the first comes from the cache.
-    indexed, frames, samples = [], 0, 0
-    with FRAMES.writer(stage.data) as index_writer, PACKETS.writer(stage.data) as packet_writer:
-        for job, result in stage.map(sample_frames, [first for first, *_ in jobs.values()]):
-            index_writer.add(job.movie, result["index"].assign(video=video_of[job.file]))
-            if "packets" in result:
-                packet_writer.add(job.movie, result["packets"].assign(video=video_of[job.file]))
-            indexed.append(job.file)
-            frames += len(result["index"])
-    with SAMPLES.writer(stage.data) as sample_writer:
-        for job, result in stage.map(sample_frames, [job for file in indexed for job in jobs[file]]):
-            sample_writer.add(job.movie, result["samples"].assign(video=video_of[job.file]))
-            samples += len(result["samples"])
-    stage.metrics(videos=len(indexed), frames=frames, samples=samples)
+    def write_index(files: Iterable[str]) -> dict[str, int]:
+        """A video's first job indexes all of it. Returns the frames of each file that could be indexed."""
+        frames = {}
+        with FRAMES.writer(stage.data) as index_writer, PACKETS.writer(stage.data) as packet_writer:
+            for job, result in stage.map(sample_frames, [jobs[file][0] for file in files]):
+                index_writer.add(job.movie, result["index"].assign(video=video_of[job.file]))
+                if "packets" in result:
+                    packet_writer.add(job.movie, result["packets"].assign(video=video_of[job.file]))
+                frames[job.file] = len(result["index"])
+        return frames
+
+    frames = write_index(jobs)
+    samples: Counter[str] = Counter()
+    with SAMPLES.writer(stage.data) as writer:
+        for job, result in stage.map(sample_frames, [job for file in frames for job in jobs[file]]):
+            writer.add(job.movie, result["samples"].assign(video=video_of[job.file]))
+            samples[job.file] += len(result["samples"])
+    if len(samples) < len(frames):  # a video proved corrupt further on, and `track` must not take it up
+        frames = write_index(samples)
+    stage.metrics(videos=len(frames), frames=sum(frames.values()), samples=samples.total())
 
 
 if __name__ == "__main__":

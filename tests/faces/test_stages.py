@@ -10,7 +10,7 @@ from mvad_names.faces.crops import decode
 from mvad_names.faces.jobs import work_on_chunk
 from mvad_names.faces.output import writing
 from mvad_names.faces.plan import Plan
-from mvad_names.tables.tracks import BOXES, CROPS, SHOTS, TRACKS, TRAJECTORIES
+from mvad_names.tables.tracks import BOXES, CROPS, FRAMES, SHOTS, TRACKS, TRAJECTORIES
 from mvad_names.video.reader import Video
 
 
@@ -86,6 +86,22 @@ def test_one_lost_frame_in_a_thousand_is_borne_and_told(studio, tmp_path):
     results = (work_on_chunk(*job.args) for job in plan.jobs(tmp_path, tmp_path, studio.params, "weights"))
     list(plan.assemble(results, studio.params))
     assert pd.concat(plan.damage)[["cause", "frame"]].to_numpy().tolist() == [["a picture is corrupt", 999]]
+
+
+@pytest.mark.slow
+def test_a_video_that_proves_corrupt_near_its_end_leaves_the_index(studio, tmp_path, new_project):
+    (tmp_path / "source/movie").mkdir(parents=True)
+    studio.film([studio.picture(size=(64, 48))] * 20, "source/movie/sound.mp4")
+    path = studio.film([studio.picture(size=(64, 48))] * 500, "source/movie/corrupt.mp4")
+    with av.open(str(path)) as file, path.open("r+b") as raw:
+        for sample in file.streams.video[0].index_entries[480:]:
+            raw.seek(sample.pos)
+            raw.write(b"\xff" * sample.size)
+    project = new_project(tmp_path / "source")
+    project.set("frames", {"seconds": 0, "keyframes_only": False, "size": 64})
+    project.run("python", "stages/ingest.py")
+    assert "Skipped movie/corrupt.mp4" in project.run("python", "stages/frames.py").stdout
+    assert set(FRAMES.read(project.data)["video"]) == {"sound"}
 
 
 def test_mil_keeps_the_face_of_faceocc2_behind_its_book(shared_data, tabulate):
