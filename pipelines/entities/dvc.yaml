@@ -246,7 +246,7 @@ stages:
       - data/track
       - data/embed
       - data/cluster
-      - data/annotate/labels.parquet
+      - data/annotate
       - data/actions/features.parquet
       - data/train
     params:

@@ -167,7 +167,7 @@ def test_the_small_grounder_learns_which_word_means_which_box(shipped, picture, 
 
 
 @pytest.mark.slow
-def test_detr_boxes_a_word_by_its_meaning(shared_data):
+def test_detr_boxes_a_word_by_its_name(shared_data):
     grounder, folder = DetrGrounder(), shared_data / "entities/coco"
     assert grounder.classes("kitten") == grounder.classes("cat") != grounder.classes("dog")
     assert grounder.classes("dog", "hot") != grounder.classes("dog")
