@@ -5,20 +5,13 @@ import unicodedata
 from pathlib import Path
 
 from mvad_names.captions.formats.markup import plain
-from mvad_names.captions.formats.text import read_text
-from mvad_names.captions.sheets import parse_sheet, read_sheet
+from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile
 
 MAX_CHARACTERS = 20_000
 MAX_NAME_LENGTH = 200
-# Beside a role, a name is the actor's in a film's credits, but the character's in a writer's notes.
-HEADINGS = {
-    "character": ["character", "characters", "character name"],
-    "role": ["role", "part"],
-    "name": ["name", "names", "full name"],
-}
 SYNONYMS = {
-    "character": [*HEADINGS["character"], *HEADINGS["role"], *HEADINGS["name"], "cast"],
+    "character": ["characters", "character name", "role", "part", "name", "names", "full name", "cast"],
     "aliases": ["alias", "aka", "also known as", "nicknames", "nickname", "other names"],
 }
 _NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
@@ -34,8 +27,6 @@ def character_name(entry: str) -> str:
 
 def read_cast(path: Path) -> list[tuple[str, str | None]]:
     """(character, alias) pairs, among them (character, None) for each character. Raises `UnusableFile`."""
-    if parse_sheet(read_text(path).content, HEADINGS, ["role", "name"]).columns.keys() == {"role", "name"}:
-        raise UnusableFile("has a column of names and one of roles; head the one that the captions use `character`")
     sheet = read_sheet(path, ["character"], ["aliases"], SYNONYMS)
     if len(sheet) > MAX_CHARACTERS:
         raise UnusableFile(f"{len(sheet)} characters are over the limit of {MAX_CHARACTERS}")
