@@ -139,7 +139,6 @@ def test_a_top_level_sheet_names_its_movies_or_is_told_to(read, rows):
     [
         "id,start,end,text\n1,0:01.5,0:04,Rain.\n",
         "video;in;out;text\nf.mp4;1,5;4;Rain.\n",
-        "video,start_sec,end_sec,caption\nf,1.5,4,Rain.\n",
         "From,To,Description\n1.5,4,Rain.\n",
         "f_00.00.01.500-00.00.04.000,Rain.",
     ],
@@ -147,6 +146,33 @@ def test_a_top_level_sheet_names_its_movies_or_is_told_to(read, rows):
 def test_a_row_with_times_is_a_cue(read, rows, sheet):
     found = read({"m/captions.csv": sheet}, ["m/f.mp4"])
     assert rows(found.clips, "clip video start end") == [("f_00.00.01.500-00.00.04.000", "f", 1.5, 4)]
+
+
+def test_times_under_other_headings_are_cues_where_a_video_has_several(read, rows):
+    found = read({"m/captions.csv": "video,start_sec,end_sec,caption\nf,1.5,4,Rain.\nf,5,6,Sun.\n"}, ["m/f.mp4"])
+    assert rows(found.clips, "video start end") == [("f", 1.5, 4), ("f", 5, 6)]
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "video,from,caption\na1,1,Rain.\na1,2,Sun.\n",
+        "video,from,to,caption\na1,Mara,Tom,Rain.\na1,Tom,Mara,Sun.\n",
+        "video,start_frame,end_frame,caption\na1,0,40,Rain.\na1,0,40,Sun.\n",
+        "id,first_frame,caption\na1,1,Rain.\na1,1,Sun.\n",
+        "video,start_sec,end_sec,caption\na1,1200,1204,Rain.\na1,1200,1204,Sun.\n",
+        "shot,caption,from,to\na1,Rain.,1200,1204\na1,Sun.,1200,1204\n",
+    ],
+)
+def test_other_columns_beside_clips_that_are_cut_already_are_ignored(read, rows, sheet):
+    found = read({"m/captions.csv": sheet}, ["m/a1.mp4"])
+    assert rows(found.clips, "clip video start") == [("a1", "a1", None)]
+    assert found.captions["text"].tolist() == ["Rain.", "Sun."]
+    assert found.skipped.empty
+
+
+def test_a_list_of_credits_gives_its_roles(read):
+    assert read({"m/cast.csv": "Name,Role\nJane Doe,Mara\n"}).cast["character"].tolist() == ["Mara"]
 
 
 def test_times_beside_a_clip_are_its_place_in_the_film(read, rows):
@@ -182,11 +208,10 @@ def test_given_captions_replace_those_of_their_movie_alone(read, rows):
         ("labels.tsv", "a1\ttrain\na2\ttest\n", "no sentences"),
         ("durations.csv", "clip,seconds\na1,3.2\na2,4.0\n", "no sentences"),
         ("captions.csv", "video,start,duration,caption\na1,1,2,Rain.\n", "`start` but no `end`"),
-        ("captions.csv", "video,Start (ms),End (ms),caption\na1,10,40,Rain.\n", "frames or milliseconds"),
-        ("captions.csv", "video,start_frame,end_frame,caption\na1,10,40,Rain.\n", "frames or milliseconds"),
-        ("cast.csv", "Name,Role\nMara,lead\n", "names and one of roles"),
+        ("captions.csv", "Start (ms),End (ms),caption\n10,40,Rain.\n", "frames or milliseconds"),
+        ("captions.csv", "video,start_frame,caption\na1,10,Rain.\na1,50,Sun.\n", "frames or milliseconds"),
     ],
-    ids=range(17),
+    ids=range(16),
 )
 def test_an_unusable_file_is_reported_and_the_rest_goes_on(read, name, content, cause):
     found = read({f"m/{name}": content, "n/captions.tsv": TSV}, VIDEOS)

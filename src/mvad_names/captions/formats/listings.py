@@ -17,19 +17,11 @@ HEADINGS = {
     "video": ["video", "video id", "video name", "video file", "file", "file name", "path"],
     "id": ["id"],
     "text": ["caption", "sentence", "description", "audio description", "text", "captions", "caption text"],
-    "start": [
-        "start",
-        "start time",
-        "start s",
-        "start sec",
-        "start seconds",
-        "begin",
-        "onset",
-        "from",
-        "in",
-        "time in",
-    ],
-    "end": ["end", "end time", "end s", "end sec", "end seconds", "stop", "offset", "to", "out", "time out"],
+    "start": ["start", "start time", "begin", "in", "time in"],
+    "end": ["end", "end time", "stop", "out", "time out"],
+    # These count only in a sheet of cues. Beside clips that are cut already, they are notes.
+    "cue start": ["start s", "start sec", "start seconds", "onset", "from"],
+    "cue end": ["end s", "end sec", "end seconds", "offset", "to"],
     "other unit": ["start ms", "start time ms", "start milliseconds", "start frame", "start frames", "first frame"],
 }
 LSMDC_WIDTH = 6
@@ -44,13 +36,16 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
     sheet = parse_sheet(content, HEADINGS, ["text"])
     if len(sheet.columns) == 1 and any(len(row.cells) > 1 for row in sheet.title):  # a caption that reads "Text."
         sheet = parse_sheet(content, {}, ["text"])
+    if sheet.columns.keys() >= {"cue start", "cue end"} and _lists_cues(sheet, "cue start"):
+        times = {"start": sheet.columns["cue start"], "end": sheet.columns["cue end"]}
+        sheet = sheet._replace(columns=times | sheet.columns)
     columns = sheet.columns
     timed = columns.keys() >= {"start", "end"}
     # Times beside a video are a window over it. Beside a clip alone, they are its place in the film.
     label = next((name for name in (("video", "clip") if timed else ("clip", "video", "id")) if name in columns), None)
     if "start" in columns and not timed and label != "clip":
         raise UnusableFile("has a column `start` but no `end`; add it or, for whole videos, head their column `clip`")
-    if "other unit" in columns and not timed and label != "clip":
+    if "other unit" in columns and not timed and _lists_cues(sheet, "other unit"):
         raise UnusableFile("counts frames or milliseconds; give `start` and `end` in seconds or as 00:01:02.500")
     if not timed and not label:
         sheet, label = _guess_columns(sheet, videos, named_captions), "clip"
@@ -85,6 +80,22 @@ def parse_corpus(content: str, listing: str) -> Parsed:
         elif sentence[1].strip():
             parsed.fault(number, "the list names no clip on this line")
     return parsed
+
+
+def _lists_cues(sheet: Sheet, start: str) -> bool:
+    """Whether only the times tell the rows apart: no column names a video, or one video has several starts."""
+    columns = sheet.columns
+    if "clip" in columns:
+        return False
+    unheaded = 0 if columns["text"] == 1 and columns[start] != 0 else None  # as `_guess_columns` takes it
+    if (video := columns.get("video", columns.get("id", unheaded))) is None:
+        return True
+    starts = {
+        (cell_at(sheet, row, columns.get("movie")), cell_at(sheet, row, video), time)
+        for row in sheet.rows
+        if re.fullmatch(r"\d[\d:.,]*", time := cell_at(sheet, row, columns[start]))
+    }
+    return len(starts) > len({(movie, name) for movie, name, _ in starts})
 
 
 def _window(sheet: Sheet, row: Row) -> tuple[float, float] | None:
