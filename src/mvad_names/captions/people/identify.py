@@ -155,11 +155,11 @@ class _Names:
         if character not in self._listed:  # found in the captions, so the part has to act: "Ji-woo waves"
             return acts and key[-1] not in self._lower_case
         if lexicon.sounds_like_place(key[-1]):  # the Florence of "Florence Ames", but not the Paris of "Paris Cop"
-            role = lexicon.is_person_noun(name[-1])
-            return acts or (not role and any(not (use.visited or use.modifies or use.determiner) for use in uses))
+            personal = all(_is_proper(word, lexicon) for word in name if word not in key)
+            return personal and any(not (use.located or use.modifies or use.determiner) for use in uses)
         if any(use.determiner == "the" and use.telling for use in uses):
             return key[-1] in english.TITLES or (key[-1] == name[-1] and lexicon.is_person_noun(key[-1]))
-        proper = any(lexicon.sounds_like_name(word) or not lexicon.is_word(word) for word in name if word.isalpha())
+        proper = any(_is_proper(word, lexicon) for word in name if word.isalpha())
         return proper and any(not use.determiner and not use.modifies for use in uses)
 
     def _respell(self, key: Key) -> Key:
@@ -184,6 +184,10 @@ class _Names:
         text = max(spellings, key=lambda text: (not text.isupper() and not text.islower(), spellings[text], text))
         shouted = text.isupper() and len(text) > 2 and not re.search(r"\d", text)
         return character_name(text.title() if shouted or text.islower() else text)
+
+
+def _is_proper(word: str, lexicon: Lexicon) -> bool:
+    return lexicon.sounds_like_name(word) or not lexicon.is_word(word)
 
 
 def _is_plain_word(key: Key, use: Use, words: Sequence[Word], lexicon: Lexicon) -> bool:

@@ -23,7 +23,6 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
     uses = [use for use in uses if not use.determiner]
     verbs = {use.verb for use in uses if use.verb} - {"be", "have"} - english.AUXILIARIES
     behaves = bool(verbs & english.HUMAN_VERBS) or len(verbs) >= VERBS_OF_A_CHARACTER
-    handles = any(use.handles and use.verb in verbs for use in uses)
     telling = sum(use.telling for use in uses)
     ordinary = [word for word in name if lexicon.is_word(word) and not lexicon.sounds_like_name(word)]
 
@@ -32,29 +31,24 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
         return bool(verbs or (telling and (personal or not ordinary)))
     if len(key) > 1:  # "Ohio River" and "Hale Street" end in a noun, but so does "Mara Stone"
         place = key[-1] in ordinary or any(map(lexicon.sounds_like_place, key)) or len(ordinary) > 1
-        named = bool(verbs) and (lexicon.sounds_like_name(key[0]) or (handles and not ordinary))
-        return behaves or named or not (place or _only_scenery(uses) or _only_visited(key, uses, lexicon))
+        return behaves or (bool(verbs) and lexicon.sounds_like_name(key[0])) or not (place or _only_scenery(uses))
 
     (word,) = key
-    if word in ordinary and not lexicon.sounds_like_place(word):
+    if word in ordinary:
         if lexicon.is_inflected(word) and telling <= lower_case.get(word, 0) + 1:  # no plural is followed by "runs"
             return word.endswith("s") and word not in lower_case and any(use.singular for use in uses)
         if not telling:
-            if verbs and (word in english.TITLES or not uses[0].text.isascii()):  # "Mum pours", "Ángel pours"
-                return True
             return bool(verbs & english.HUMAN_VERBS) or (behaves and word not in lower_case)
         if word in lower_case:
             return behaves or (bool(verbs) and telling > 1)
     if behaves:
         return True
     if word in english.CALENDAR or lexicon.sounds_like_place(word) or _is_acronym(word, uses, lexicon):
-        return bool(verbs) and (any(use.pronoun for use in uses) or (handles and not _is_acronym(word, uses, lexicon)))
+        return bool(verbs) and any(use.pronoun for use in uses)
     if verbs or any(use.owns for use in uses):
         return True
-    if _only_scenery(uses) or _only_visited(key, uses, lexicon) or lexicon.is_inflected(word) or word in kinds:
+    if _only_scenery(uses) or lexicon.is_inflected(word) or word in kinds:
         return False
-    if word in ordinary:  # "Top Secret"
-        return any(use.paired for use in uses) or (bool(telling) and lexicon.is_person_noun(word))
     return bool(telling) or lexicon.sounds_like_name(word) or not lexicon.has_vector(word)
 
 
@@ -70,11 +64,6 @@ def _is_role(key: Key, uses: Sequence[Use], lexicon: Lexicon) -> bool:
 
 def _only_scenery(uses: Sequence[Use]) -> bool:
     return all(use.located or use.modifies for use in uses)
-
-
-def _only_visited(key: Key, uses: Sequence[Use], lexicon: Lexicon) -> bool:
-    """A place that no dictionary has, such as Eldermoor in "the gate of Eldermoor"."""
-    return all(use.visited for use in uses) and not any(map(lexicon.sounds_like_name, key))
 
 
 def _is_acronym(word: str, uses: Sequence[Use], lexicon: Lexicon) -> bool:

@@ -23,10 +23,8 @@ class Use(NamedTuple):
     described: bool  # an article and adjectives come before it
     verb: str | None  # the lemma of the verb that follows
     singular: bool  # that verb shows it: "Kerns runs"
-    handles: bool  # that verb has an object: "Madison lifts a cup"
     owns: bool
     located: bool  # "in Paris"
-    visited: bool  # as a place may be: "toward Paris"
     modifies: bool  # "Rose petals"
     pronoun: str | None
 
@@ -41,8 +39,6 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
     if before in english.PREPOSITIONS:  # "a sign on Hale Street reads"
         verb = None
     paired = after == "and" and any(word.text[0].isupper() for word in words[stop + 1 : stop + 2])
-    has_object = any(word.joined and word.key in english.DETERMINERS for word in words[stop + 1 : stop + 2])
-    as_place = before in english.OF_PLACES or (before == "at" and words[first - 1].opens)
     return Use(
         caption,
         first,
@@ -54,10 +50,8 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
         described=noun_phrase_start(words, first, lexicon) < first - 1,
         verb=verb,
         singular=bool(verb and after and lexicon.is_present_verb(after) and after.endswith("s")),
-        handles=bool(verb) and has_object,
         owns=phrase[-1].owns,
         located=before in english.LOCATIVES and not phrase[-1].owns,
-        visited=as_place and not phrase[-1].owns and (not after or lexicon.is_function_word(after)),
         modifies=modifies,
         pronoun=pronoun_after(words, stop, lexicon) if verb else None,
     )

@@ -12,13 +12,10 @@ _WORD = re.compile(
     r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\[(?:\.\.\.|\u2026)\])"
     # "T.J." and "Jr." keep their last stop unless it may end the sentence too.
     r"|(?:(?:[A-Z]\. ?){1,3}[A-Z]|[JS]r)(?:\.(?=[,'\u2019]| [a-z])|(?=\.))"
-    rf"|{_LETTERS}(?:(?:-|['\u2019](?!(?i:s|ll|d)\b))(?!SOMEONE){_LETTERS})*"
+    rf"|{_LETTERS}(?:(?:-|['\u2019](?!(?i:s|ll)\b))(?!SOMEONE){_LETTERS})*"
 )
 _OWNS = re.compile(r"['\u2019][sS]\b|(?<=[sS])['\u2019](?= )")
-_QUOTED = re.compile(
-    r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d'
-    r"|(?<!\S)['\u2018][A-Z](?:[^'\u2018\u2019]|\b['\u2019]\b)*+['\u2019](?!\w)"  # British quotation marks
-)
+_QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d')
 _BREAK = re.compile(r'[.!?:;\u2026(\[\]"\u201c\u2013\u2014]|-\s|--')
 
 
