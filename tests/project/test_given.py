@@ -89,3 +89,14 @@ def test_pins_and_tracks_hold_after_a_spreadsheet_has_dropped_their_zeros(sheet)
     pins, absent = read_pins([sheet("movie,clip,split\nA,7,test\nB,7,val\n")], known)
     assert (pins.to_numpy().tolist(), absent) == ([["A", "007", "test"], ["B", "7", "val"]], 0)
     assert read_tracks(sheet(HEADER + "7,t,0,1,2,3,4\n", "A"), known)["video"].tolist() == ["007"]
+
+
+def test_a_pin_without_a_movie_goes_to_the_clip_that_is_spelt_like_it(sheet):
+    clips = pd.DataFrame({"movie": ["A", "B", "C", "D"], "clip": ["007", "7", "x", "X"]})
+    pins, _ = read_pins([sheet("clip,split\n7,test\n007,val\nX,train\n")], clips)
+    assert pins.to_numpy().tolist() == [["A", "007", "val"], ["B", "7", "test"], ["D", "X", "train"]]
+
+
+def test_the_projects_pin_settles_a_conflict_in_the_source(sheet):
+    files = [sheet("clip,split\n1,test\n1,val\n", "A"), sheet("clip,split\n1,train\n", "A", given=True)]
+    assert read_pins(files, CLIPS)[0].to_numpy().tolist() == [["A", "1", "train"]]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from mvad_names.boxes import FACE
-from mvad_names.captions.ids import Ids, clip_id
+from mvad_names.captions.ids import Ids, clip_id, fold
 from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.source.scan import SourceFile
@@ -21,21 +21,25 @@ def read_pins(files: list[SourceFile], clips: pd.DataFrame) -> tuple[pd.DataFram
         return PINS.empty(), 0
     ids = {str(movie): Ids(names.tolist()) for movie, names in clips.groupby("movie")["clip"]}
     movies, absent = Ids(ids), 0
-    pins: dict[bool, dict[tuple[str, str], str]] = {False: {}, True: {}}
-    for file in files:
+    pins: dict[tuple[str, str], tuple[bool, str]] = {}  # whether the project gives the pin, and its split
+    for file in sorted(files, key=lambda file: not file.given):
         rows = _read(file, ["clip", "split"], ["movie"])
         _refuse(file, rows, ~rows["split"].str.lower().isin(SPLITS), "split", "train, val or test")
         for line, cell, word, named in rows.itertuples():
             named, name, split = named or file.movie, clip_id(cell), SPLITS[word.lower()]
             owners = filter(None, [movies.find(named)]) if named else ids
             found = [(movie, clip) for movie in owners if (clip := ids[movie].find(name))]
+            alike = [key for key in found if fold(key[1]) == fold(name)]
+            found = [key for key in alike if key[1] == name] or alike or found
             if len(found) > 1:
                 raise UserError(f"{file.name}, line {line}: several movies have a clip {name}. Add a `movie` column.")
             if not found:
                 absent += 1
-            elif pins[file.given].setdefault(found[0], split) != split:
+                continue
+            given, pinned = pins.setdefault(found[0], (file.given, split))
+            if given == file.given and pinned != split:
                 raise UserError(f"{file.name}, line {line}: the clip {name} is pinned to two splits. Keep one.")
-    held = [(*key, split) for key, split in sorted((pins[False] | pins[True]).items())]
+    held = [(*key, split) for key, (_, split) in sorted(pins.items())]
     return pd.DataFrame(held, columns=list(PINS.columns), dtype="str"), absent
 
 
