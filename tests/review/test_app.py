@@ -172,6 +172,17 @@ def test_renaming_a_character_keeps_the_other_person_of_a_split_trajectory(open_
     assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Dr. Ana"), (30, "Ben")]
 
 
+def test_another_answer_to_someone_elses_split_is_about_the_whole_face(open_tab, made_up):
+    open_tab("Rae").do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    open_tab("Sam").do("label", faces=[0], label="wrong")
+    third = open_tab("Tam")
+    third.look(queue="disputed")
+    third.do("label", faces=[0], label="Cy")
+    assert [label for _, label in saved(made_up)] == ["Ana", "Ben", "wrong", "Cy"]
+    (face,) = third.get("/api/clip", 0).json()["faces"]
+    assert [part["label"] for part in face["parts"]] == ["Cy"]
+
+
 @pytest.mark.parametrize(("label", "left"), [("unknown", [None]), ("wrong", [])])
 def test_a_mention_given_a_label_for_faces_becomes_someone_or_no_mention(open_tab, label, left):
     tab = open_tab()

@@ -124,12 +124,12 @@ class Desk:
             shown.setdefault((row.clip, row.caption), quote)
         return list(shown.values())[:MOST_CAPTIONS]
 
-    def label(self, faces: list[int], label: str) -> list[Face]:
-        """A trajectory that was split stays so: `label` goes to the person whom it shows longest."""
+    def label(self, faces: list[int], label: str, reviewer: str) -> list[Face]:
+        """A split stays if its label is confirmed, or if it is the reviewer's own: `label` then renames one person."""
         marked = []
         for face in faces:
-            starts = {0: label}
-            if verdict := self.verdicts.get(face):
+            starts, verdict = {0: label}, self.verdicts.get(face)
+            if verdict and (verdict.label == label or (verdict.agreed and verdict.seen_by(reviewer))):
                 starts = {one.first_frame: label if one.label == verdict.label else one.label for one in verdict.parts}
             marked += self.movie.mark(face, starts)
         return marked

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from mvad_names.naming.identity.evidence import Evidence
 from mvad_names.review.guesses import Faces, Guesses
-from mvad_names.review.votes import Verdict, reviewer_key
+from mvad_names.review.votes import Verdict
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5
@@ -81,12 +81,11 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
 def decided_questions(verdicts: Mapping[int, Verdict], reviewer: str) -> dict[str, list[Question]]:
     """The queues `check` (others' labels that this reviewer has not seen), `disputed` and `named`."""
     groups: dict[tuple[str, str, str], list[int]] = defaultdict(list)
-    key = reviewer_key(reviewer)
     for face, verdict in verdicts.items():
         groups["named", verdict.label, ""].append(face)
         if verdict.disputed:
             groups["disputed", verdict.label, _said(verdict)].append(face)
-        elif key not in map(reviewer_key, verdict.votes):
+        elif not verdict.seen_by(reviewer):
             groups["check", verdict.label, ""].append(face)
 
     queues: dict[str, list[Question]] = {"check": [], "disputed": [], "named": []}

@@ -93,7 +93,7 @@ class Session:
 
     def label(self, view: View, faces: list[int], label: str, rejected: list[int]) -> dict[str, Any]:
         desk = self._desk_of(view, [*faces, *rejected])
-        marked = desk.label(faces, label)
+        marked = desk.label(faces, label, view.reviewer)
         decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=_settles(view, desk, faces))
         desk.reject(decision, label, rejected)
         return self._after(view, _summary(decision))

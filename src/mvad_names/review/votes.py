@@ -37,6 +37,9 @@ class Verdict(NamedTuple):
     agreed: bool
     disputed: bool
 
+    def seen_by(self, reviewer: str) -> bool:
+        return reviewer_key(reviewer) in map(reviewer_key, self.votes)
+
 
 def reviewer_key(name: str) -> str:
     """`Ana` and `ana` are one reviewer, who cannot confirm her own work."""
