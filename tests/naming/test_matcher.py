@@ -65,6 +65,15 @@ def test_ridge_learns_the_verbs_and_nothing_from_shuffled_ones(train):
     assert np.mean([held_out_accuracy(matcher) for matcher in shuffled]) < 0.45
 
 
+def test_a_mention_counts_once_for_ridge_however_many_tracks_it_has(defaults):
+    def distances(rows):
+        matcher = train_matcher(TRACKS, VERBS[rows], VECTORS, WRONG, defaults(TrainParams, matcher="ridge"), rows, rows)
+        return matcher.distances(TRACKS[80:], VECTORS)
+
+    once = np.arange(80)
+    assert distances(np.append(once, [7] * 5000)) == pytest.approx(distances(once), abs=1e-3)
+
+
 def test_a_sure_fit_is_the_log_of_one_over_the_verbs_share(train):
     _, fit = train(matcher="ridge").score(TRACKS[80:], VECTORS, np.array([0, 0]), np.array([0, 1]))
     assert fit.tolist() == pytest.approx([np.log(4), -3], abs=0.05)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy import linalg
 from threadpoolctl import threadpool_limits
 
 from mvad_names.naming.matcher.sampling import Rows
@@ -15,6 +16,7 @@ from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 PENALTIES = (0.3, 1, 3, 10, 30)
 """For each feature. The best is the ratio of noise to signal, so a sample of the mentions will do to find it."""
 SAMPLE = 1500
+BLOCK = 4096
 VERB_WIDTH = 128
 WHITENING = 0.3
 """At 0 all verbs would be equally far apart. More keeps "stroll" nearer to "walk", so a rare verb shares examples."""
@@ -46,23 +48,29 @@ class Ridge:
 
 def train_ridge(tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_vectors: Vectors) -> Ridge:
     """Each example is a row of `tracks`, a row of `verb_vectors` and the number of its mention."""
-    from sklearn import linear_model
+    from sklearn.linear_model import RidgeCV
+    from sklearn.utils import gen_batches
 
     _, first, mention, tracks_of = np.unique(mentions, return_index=True, return_inverse=True, return_counts=True)
     sample = first[:: len(first) // SAMPLE + 1]
     with threadpool_limits(1):  # the last digits depend on how sums are shared among threads
         verb_mean, verb_weights = _whiten(verb_vectors[np.unique(verbs)])
         targets = _project(verb_vectors, verb_mean, verb_weights)[verbs]
-        inputs = tracks[rows].astype(np.float32, copy=False)
-        mean, scale = standard_scale(inputs[sample])
-        inputs -= mean
-        inputs *= scale
-        penalties = np.multiply(PENALTIES, inputs.shape[1])
-        penalty = linear_model.RidgeCV(penalties).fit(inputs[sample], targets[sample]).alpha_
-        model = linear_model.Ridge(penalty, solver="cholesky", copy_X=False)
-        model.fit(inputs, targets, sample_weight=(1 / tracks_of[mention]).astype(np.float32))
-        weights = model.coef_.reshape(-1, len(scale)).T * scale[:, None]
-        parts = weights, model.intercept_ - mean @ weights, verb_mean, verb_weights
+        mean, scale = standard_scale(tracks[rows[sample]])
+        penalties = np.multiply(PENALTIES, len(scale))
+        penalty = RidgeCV(penalties).fit((tracks[rows[sample]] - mean) * scale, targets[sample]).alpha_
+
+        # The normal equations, summed in blocks: scikit-learn's `Ridge` would hold several copies of all the features.
+        gram = np.diag(np.append(np.full(len(scale), penalty), 0).astype(np.float32))  # the last is the intercept's
+        moments = np.zeros((len(gram), targets.shape[1]), np.float32)
+        for block in gen_batches(len(rows), BLOCK):
+            root_weight = np.sqrt(1 / tracks_of[mention[block]], dtype=np.float32)[:, None]
+            inputs = np.hstack([(tracks[rows[block]] - mean) * scale * root_weight, root_weight])
+            gram += inputs.T @ inputs
+            moments += inputs.T @ (targets[block] * root_weight)
+        solved = linalg.cho_solve(linalg.cho_factor(gram), moments)
+        weights = solved[:-1] * scale[:, None]
+        parts = weights, solved[-1] - mean @ weights, verb_mean, verb_weights
     return Ridge(*(np.ascontiguousarray(part, np.float32) for part in parts))
 
 
