@@ -115,7 +115,8 @@ def test_a_described_gap_shows_its_sentence_and_its_objects_between_their_frames
     put(PEOPLE, clip=["gap"], caption=0, start=0, character="Zoë", confidence=0.9, trajectory="t", written=True)
     put(OBJECTS, clip="gap", video="film", frame=[5, 9], word="cup", x_min=[10, 30], y_min=0, x_max=50, y_max=20)
     boxes, captions = marks(data, "gap", 5, 11)
-    assert captions == ["Zoë lifts a cup."]
+    assert captions == ["[generated] Zoë lifts a cup."]
+    assert marks(data, "film")[1] == ["Zoë waves.", "Zoë sees SOMEONE.", *captions]
     assert boxes[boxes.label == "cup"].x_min.tolist() == [10, 15, 20, 25, 30]
     assert len(preview("gap")) == 7
 
@@ -132,6 +133,12 @@ def test_the_default_clip_is_one_whose_someone_was_named(data, wanted):
 def test_a_clip_that_cannot_be_shown_gets_a_hint(clip, message):
     with pytest.raises(UserError, match=message):
         preview(clip)
+
+
+def test_a_misspelt_movie_is_suggested(data, put):
+    put(CLIPS, movie="friends", clip=["first", "second"], video="film")
+    with pytest.raises(UserError, match="nearest is the movie friends"):
+        find_passage(data, "freinds")
 
 
 def test_a_name_that_two_movies_share_must_be_given_with_its_movie(data, put):

@@ -24,6 +24,7 @@ from mvad_names.tables.tracks import BOXES
 PALETTE = [(255, 200, 80), (110, 225, 170), (125, 190, 255), (255, 140, 160), (205, 165, 255), (255, 160, 95)]
 PALETTE += [(110, 225, 235), (200, 230, 110), (245, 150, 235), (215, 190, 160)]
 MARK = ["frame", "label", "colour", "thin", *FACE]
+GENERATED = [Words("[generated]", GREY), Words(" ")]
 
 
 class Cue(NamedTuple):
@@ -42,9 +43,11 @@ class Marks(NamedTuple):
 def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool) -> Marks:
     """Frames `first` to `last`. Tables that no stage has written yet count as empty."""
     read = partial(_read, root, passage)
-    captions, mentions = read(CAPTIONS), with_guesses(read(MENTIONS), read(NAMES))
+    captions, mentions = read(CAPTIONS).assign(generated=False), with_guesses(read(MENTIONS), read(NAMES))
     if len(described := read(DESCRIPTIONS)):
-        captions = pd.concat([captions, described[["clip"]].assign(caption=0, text=described["someone"])])
+        captions = pd.concat(
+            [captions, described[["clip"]].assign(caption=0, text=described["someone"], generated=True)]
+        )
         people = read(PEOPLE)
         bare = people[MENTION].assign(end=people["start"] + len("SOMEONE"), character=None)
         mentions = pd.concat([mentions, with_guesses(bare, people)])
@@ -63,7 +66,7 @@ def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool
     for row in passage.clips.fillna({"start": 0, "end": np.inf}).merge(captions, on="clip").to_dict("records"):
         own = mentions[(mentions["clip"] == row["clip"]) & (mentions["caption"] == row["caption"])]
         words = [Words(piece.text, colours.get(piece.character, WHITE)) for piece in cut_at_names(row["text"], own)]
-        cues.append(Cue(row["start"], row["end"], words))
+        cues.append(Cue(row["start"], row["end"], GENERATED + words if row["generated"] else words))
     return Marks(pd.concat(layers, ignore_index=True)[MARK], cues)
 
 

@@ -57,7 +57,9 @@ def _named(root: Path, known: pd.DataFrame, wanted: str) -> pd.DataFrame:
         return found
     if (in_movie := known["movie"] == parts[-1]).any():
         return _telling(root, known[in_movie])
-    close = difflib.get_close_matches(parts[-1], known["clip"].unique(), SUGGESTIONS)
+    close = difflib.get_close_matches(parts[-1], [*{*known["clip"], *known["movie"]}], SUGGESTIONS)
+    if close and close[0] in {*known["movie"]}:
+        raise UserError(f"There is no clip, video or movie {wanted!r}. The nearest is the movie {close[0]}.")
     examples = pd.DataFrame({"clip": close}).merge(known) if close else known
     hint = f" {'The nearest are' if close else 'There are, for example,'} {_listed(examples)}." if len(known) else ""
     raise UserError(f"There is no clip, video or movie {wanted!r}.{hint}")
