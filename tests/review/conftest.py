@@ -108,6 +108,19 @@ def rewrite(made_up):
 
 
 @pytest.fixture
+def couple(made_up):
+    """Faces 0 and 24 are all there is. They share the first video, whose caption names both Ana and Ben."""
+    data = made_up / "data"
+    for table in (tracks.TRAJECTORIES, tracks.BOXES, tracks.CROPS, faces.EMBEDDINGS, faces.CLUSTERS):
+        rows = table.read(data)
+        rows = rows[rows["trajectory"].isin(["Film/v00/0", "Film/v24/0"])]
+        table.write(data, rows.assign(video="v00", sha256="hash-v00"))
+    captions.CAPTIONS.write(data, captions.CAPTIONS.read(data, clip="v00").assign(text="Ana and Ben wave."))
+    both = captions.MENTIONS.read(data).iloc[[0, 24]]
+    captions.MENTIONS.write(data, both.assign(clip="v00", start=[0, 8], end=[3, 11]))
+
+
+@pytest.fixture
 def start_app(made_up):
     """`start_app()` is a client of a newly started app."""
     with ExitStack() as stack:

@@ -105,7 +105,7 @@ def test_a_movie_without_captions_asks_who_each_cluster_is(open_tab, made_up):
     assert proposals(tab)[MORE_ANA[0]] == "Ana"
 
 
-def test_two_people_who_share_a_frame_are_not_offered_one_name_together(open_tab, made_up):
+def test_two_people_who_share_a_frame_are_not_gathered_under_one_name(open_tab, made_up):
     data = made_up / "data"
     clusters, faces = CLUSTERS.read(data), TRAJECTORIES.read(data)
     clusters.loc[MORE_ANA[1], "cluster"] = "Film/4"
@@ -121,6 +121,29 @@ def test_two_people_who_share_a_frame_are_not_offered_one_name_together(open_tab
     faces.loc[MORE_ANA[1], ["video", "sha256"]] = faces.loc[MORE_ANA[0], ["video", "sha256"]]
     TRAJECTORIES.write(data, faces)
     assert not asked_together()
+
+
+def test_a_couple_never_seen_apart_is_a_toss_up_until_one_is_named(open_tab, couple):
+    tab = open_tab()
+    assert proposals(tab) == {0: None, 1: None}
+    question = tab.state["question"]
+    assert (question["alternatives"], question["reason"]) == (["Ana", "Ben"], "It is a toss-up: Ana or Ben.")
+    tab.do("label", faces=[0], label="Ben")
+    assert proposals(tab) == {1: "Ana"}
+
+
+def test_a_nameless_question_says_why_the_captions_beside_it_do_not_name_it(open_tab, made_up):
+    """Ben's cluster is moved into Ana's clips, and no caption mentions him."""
+    data = made_up / "data"
+    faces = TRAJECTORIES.read(data)
+    faces.loc[BEN, ["video", "sha256"]] = faces.loc[ANA[: len(BEN)], ["video", "sha256"]].to_numpy()
+    TRAJECTORIES.write(data, faces)
+    MENTIONS.write(data, MENTIONS.read(data, character="Ana"))
+    tab = open_tab()
+    tab.do("label", faces=[*ANA, STRAY], label="Ana")
+    question = tab.look(question="cluster Film/1")["question"]
+    assert (question["label"], question["captions"][0]["text"]) == (None, "Ana waves at Cy.")
+    assert question["reason"].endswith("settles who this is. Each name in the captions fits another face in its clip.")
 
 
 def test_a_movie_without_faces_opens_with_nothing_to_ask(open_tab, made_up):

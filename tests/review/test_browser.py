@@ -98,6 +98,21 @@ def test_a_new_name_is_not_taken_for_one_that_holds_its_letters_and_selecting_mo
         expect_saved(page, f"1 face as {name}")
 
 
+def test_a_toss_up_shows_both_names_and_another_case_makes_no_new_name(page, made_up, couple, first_video, serve):
+    page.goto(serve(made_up, "--reviewer", "Rae")[1] + "#?movie=Film")
+    expect(page.locator("#ask h1")).to_have_text("Who is this?")
+    page.locator(".face").dblclick()
+    expect(page.locator(".box")).to_have_text(["Ana or Ben?"] * 2)
+    page.locator("#close-player").click()
+
+    for button in (page.get_by_role("button", name="Another name"), page.locator("#add-character")):
+        button.click()
+        page.locator("#picker input").fill("ben")
+        expect(page.locator("#choices .cut")).to_have_text(["Ben"])
+        press(page, "Enter")
+        expect_saved(page, "1 face as Ben")
+
+
 def test_a_clip_plays_and_takes_a_split_and_a_mention_while_names_stay_text(page, made_up, rewrite, first_video, serve):
     rewrite(sentence=f" \U0001f44b the old doctor {MARKUP}")
     page.goto(serve(made_up, "--reviewer", MARKUP)[1] + "#?movie=Film")

@@ -124,6 +124,20 @@ class Desk:
             shown.setdefault((row.clip, row.caption), quote)
         return list(shown.values())[:MOST_CAPTIONS]
 
+    def reason(self, question: Question) -> str:
+        """The question's own, and why the captions beside a nameless one do not name it, where that is plain."""
+        if question.label is not None:
+            return question.reason
+        sightings, faces, characters = self._sightings
+        own = np.isin(faces, question.faces)
+        fits = np.array(self.guesses.labels, object)[self.guesses.chances.argmax(axis=1)[faces]] == characters
+        said, taken = (
+            {(sightings[number].clip, characters[number]) for number in np.flatnonzero(rows)}
+            for rows in (own, fits & ~own)
+        )
+        explained = said and said <= taken and not question.alternatives
+        return question.reason + (" Each name in the captions fits another face in its clip." if explained else "")
+
     def label(self, faces: list[int], label: str, reviewer: str) -> list[Face]:
         """A split stays if its label is confirmed, or if it is the reviewer's own: `label` then renames one person."""
         marked = []

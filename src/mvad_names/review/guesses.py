@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from mvad_names.naming.identity.evidence import Evidence
 from mvad_names.naming.identity.propose import propose
-from mvad_names.tables.naming import UNKNOWN, WRONG
+from mvad_names.tables.naming import TOSS_UP, UNKNOWN, WRONG
 
 Faces = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -36,6 +36,11 @@ class Guesses:
     decided: Faces
     """Each face's place in `labels`; -1 while it is open."""
     chances: Floats
+
+    def toss_up(self, chances: Floats) -> list[str]:
+        """The two or three characters that lead a row of chances about equally; none if one label stands out."""
+        close = [n for n in np.argsort(-chances[:-2], kind="stable")[:3] if chances[n] >= TOSS_UP * chances.max()]
+        return sorted(self.labels[n] for n in close) if len(close) > 1 else []
 
 
 def guess(evidence: Evidence, decided: Mapping[int, str], rejected: Mapping[str, list[int]]) -> Guesses:

@@ -101,8 +101,10 @@ def render(shown: Window, root: Path, source: Path, folder: Path) -> Path:
 def _parts(desk: Desk, face: int) -> list[dict[str, Any]]:
     if verdict := desk.verdicts.get(face):
         return [{"first_frame": part.first_frame, "label": part.label, "decided": True} for part in verdict.parts]
-    label = desk.guesses.labels[desk.guesses.chances[face].argmax()]
-    return [{"first_frame": desk.movie.span(face)[0], "label": None if label == UNKNOWN else label, "decided": False}]
+    chances = desk.guesses.chances[face]
+    label, tied = desk.guesses.labels[chances.argmax()], desk.guesses.toss_up(chances)
+    guessed = {"label": None if tied or label == UNKNOWN else label, "tied": tied}
+    return [{"first_frame": desk.movie.span(face)[0], **guessed, "decided": False}]
 
 
 def _caption(desk: Desk, row: Any) -> dict[str, Any]:

@@ -37,7 +37,7 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
 
     A question costs the reviewer one action, and so does each face that does not belong in it. So a cluster is asked
     alone if at least one of its faces is expected to be misnamed; all others are gathered under their likeliest label,
-    except that two people who share a frame are not offered one name together.
+    except that two people who share a frame are not gathered under one name. Of one person, a toss-up proposes no name.
     """
     faces = np.flatnonzero(guesses.decided < 0)
     chances, cluster = guesses.chances[faces], evidence.cluster[faces]
@@ -69,9 +69,11 @@ def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
         label = None if own and number == unknown else guesses.labels[number]
         others = [guesses.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING]
         name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
-        confidence = None if label is None else float(mean[number])
         core = np.bincount(cluster[rows]).max()
-        reason = _reason(label, others, one_cluster=core == len(rows) > 1)
+        if tied := guesses.toss_up(mean) if core == len(rows) and number < unknown else []:
+            label, others = None, tied
+        confidence = None if label is None else float(mean[number])
+        reason = _reason(label, others, bool(tied), one_cluster=core == len(rows) > 1)
         question = Question(name, faces[rows], label, reason, confidence, tuple(others))
         # A large cluster teaches what a person looks like, so odd faces gain by waiting; strangers gain most.
         ranked.append(((not own and number >= unknown, -core * (2 - mean[number]), -len(rows)), question))
@@ -108,18 +110,22 @@ def least_typical_first(question: Question, evidence: Evidence, guesses: Guesses
 
 
 def _outdone(evidence: Evidence, faces: Faces, label: Faces, guesses: Guesses) -> Faces:
-    """The places in `faces` of those that share a frame with one whom their `label` fits better."""
-    one, other = sparse.triu(evidence.together[faces][:, faces]).coords
+    """The places in `faces` of those that share a frame with one of their `label`, and have no better claim to it."""
+    pairs = np.stack(sparse.triu(evidence.together[faces][:, faces]).coords)
     chance = guesses.chances[faces, label]
-    return np.where(chance[one] < chance[other], one, other)[label[one] == label[other]]
+    pairs = pairs[:, label[pairs[0]] == label[pairs[1]]]
+    tied = [place for place in np.unique(pairs) if guesses.toss_up(guesses.chances[faces[place]])]
+    return np.append(np.where(chance[pairs[0]] < chance[pairs[1]], pairs[0], pairs[1]), np.array(tied, np.intp))
 
 
-def _reason(label: str | None, others: list[str], one_cluster: bool) -> str:
+def _reason(label: str | None, others: list[str], tied: bool, one_cluster: bool) -> str:
     alike = "They look like one person. " if one_cluster else ""
+    if tied:
+        return f"{alike}It is a toss-up: {' or '.join(others)}."
     if others:
-        return f"{alike}{' or '.join(others)} could fit too."
+        return f"{alike}{' or '.join(others)} could fit{' too' if label else ''}."
     if label is None:
-        return f"{alike}No caption or portrait tells who this is."
+        return f"{alike}No caption or portrait settles who this is."
     if label == UNKNOWN:
         return "No character looks like this."
     if label == WRONG:

@@ -159,6 +159,7 @@ def _in_full(desk: Desk, question: Question) -> dict[str, Any]:
     return {
         **vars(question),
         "faces": faces,
+        "reason": desk.reason(question),
         "notes": {face: "split" for face in faces if face in desk.verdicts and len(desk.verdicts[face].parts) > 1},
         "examples": desk.examples(question),
         "captions": desk.support(question),

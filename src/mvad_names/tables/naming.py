@@ -5,6 +5,8 @@ from mvad_names.tables.table import CLIP, FLAG, FLOAT, INT, MOVIE, TEXT, TRAJECT
 from mvad_names.tables.tracks import FRAME, TRACK
 
 UNKNOWN, WRONG = "unknown", "wrong"
+TOSS_UP = 0.8
+"""A name with this share of the likeliest one's chance is as good a guess."""
 
 LABEL = Column(TEXT, "A character, `unknown` (outside the cast, or undecided) or `wrong` (not a face).")
 CONFIDENCE = Column(FLOAT, "The chance of being right, from 0 to 1.")

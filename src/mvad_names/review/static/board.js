@@ -82,7 +82,7 @@ function drawAsk() {
       {},
       view.queue !== "named" && button("button.primary", grid.faces.length > 1 ? `${verb} ${number(left)}` : verb, "Enter", () => accept(), left === 0),
       alternatives.map((other) => button("button", title(other), null, () => give(other))),
-      button("button", "Another name…", "N", rename, label == null && !chosen),
+      button("button", "Another name…", "N", rename),
       button("button", title("unknown"), "U", () => give("unknown")),
       button("button", title("wrong"), "W", () => give("wrong")),
     ),
@@ -152,7 +152,8 @@ function nextQueue() {
 $("#undo").onclick = undo;
 $("#add-character").onclick = async () => {
   const faces = targets();
-  if (faces.length) give(await pick(`A new character, for ${count(faces.length, "face")}`, [], []), faces);
+  const taken = names().map((name) => ({ value: name, text: name, note: "in the cast already", unlisted: true }));
+  if (faces.length) give(await pick(`A new character, for ${count(faces.length, "face")}`, [], taken), faces);
 };
 
 export const boardKeys = {

@@ -21,12 +21,17 @@ function rank(choice, typed) {
   return tests.findIndex((test) => texts.some(test));
 }
 
-/** Enter takes the first. So a new name comes before those that merely hold its letters, as Joanna does Ann's. */
-function matching(choices, typed) {
+/**
+ * Enter takes the first. So a new name comes before those that merely hold its letters, as Joanna does Ann's.
+ * Another case makes no new name. An `unlisted` choice shows only once it is typed in full.
+ */
+function matching(all, typed) {
+  const spelt = (choice) => typeof choice.value === "string" && choice.value.toLowerCase() === typed.toLowerCase();
+  const choices = all.filter((choice) => !choice.unlisted || spelt(choice));
   if (!typed) return choices;
   const ranked = choices.map((choice) => [rank(choice, typed), choice]).filter(([order]) => order >= 0);
   const found = ranked.sort((a, b) => a[0] - b[0]).map(([, choice]) => choice);
-  const added = choices.some((choice) => choice.value === typed) ? [] : [{ value: typed, text: typed, note: "add as a new character" }];
+  const added = choices.some(spelt) ? [] : [{ value: typed, text: typed, note: "add as a new character" }];
   const holding = choices.filter((choice) => !choice.note && !found.includes(choice) && fold(choice.text).includes(fold(typed)));
   return [...found, ...added, ...holding];
 }

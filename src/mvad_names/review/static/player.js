@@ -57,11 +57,11 @@ function place() {
     const [element, box] = [$("#boxes").children[index], face.boxes[frame - face.first_frame]];
     if (!element || (element.hidden = !box)) return;
     const [left, top, right, bottom] = box;
-    const { label, decided } = partAt(face, frame);
+    const { label, decided, tied = [] } = partAt(face, frame);
     element.style.inset = [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
     element.classList.toggle("chosen", face.face === chosen);
     element.classList.toggle("high", top < 0.05);
-    element.firstChild.textContent = `${title(label) ?? ""}${decided ? "" : "?"}`;
+    element.firstChild.textContent = `${title(label) ?? tied.join(" or ")}${decided ? "" : "?"}`;
   });
   clip.captions.forEach(({ cue }, index) => {
     const elsewhere = cue != null && !(cue[0] <= clip.times[at] && clip.times[at] < cue[1]);
