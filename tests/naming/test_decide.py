@@ -73,6 +73,13 @@ def test_without_a_known_face_there_is_an_answer_but_it_is_not_written(movie, cl
     assert not found["written"].item()
 
 
+@pytest.mark.parametrize("captions", [0, 1, 30])
+def test_where_one_person_is_named_a_stranger_does_not_get_that_name(movie, captions):
+    film = movie([("a", ""), *[("a", "Ann")] * captions, ("x", "?"), ("y", "?"), ("a", "?")])
+    found = named(replace(film, decided={"c0/a": "Ann"}))
+    assert found["written"].tolist() == [False, False, True]
+
+
 def test_a_face_that_review_called_wrong_is_not_meant(movie):
     film = replace(movie([*KNOWN, ("b a", "?")]), decided={f"{LAST}/b": "wrong"})
     assert named(film)["character"].tolist() == ["Ann"]

@@ -25,23 +25,17 @@ TERMS = CUES | CALIBRATION
 PRIOR = np.array([cue.prior for cue in TERMS.values()])
 SPREAD = np.array([cue.spread for cue in TERMS.values()])
 FACE, CHARACTER, SCALING = slice(len(FACE_CUES)), slice(len(FACE_CUES), len(CUES)), slice(len(CUES), None)
-ROUNDS = 6
+ROUNDS, SHARE_ROUNDS = 6, 50
 TINY = 1e-30
 
 
 def decide(questions: Questions, weights: Weights) -> pd.DataFrame:
     """The mentions with their likeliest character as `guess`, its `confidence`, and the `trajectory` that is meant."""
-    mentions, characters = questions.mentions, questions.people.characters
-    if not len(characters) or not len(mentions):
-        return mentions.assign(guess=None, confidence=0.0, trajectory=None)
-    faces, _, alone = _scores(questions, weights)
-    chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), weights)
-    rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
-    confidence = expit(np.polyval(weights[SCALING], _log_odds(chances[rows, best])))
-    place = (faces * questions.identity[rows, :, best]).argmax(axis=1)
-    return mentions.assign(
-        guess=characters.take(best), confidence=confidence, trajectory=questions.trajectory[rows, place]
-    )
+    found = _among_characters(questions, weights)
+    if not len(questions.people.characters) or not len(found):
+        return found
+    calibrated = expit(np.polyval(weights[SCALING], _log_odds(found["confidence"].to_numpy())))
+    return found.assign(confidence=calibrated * (1 - _nameless(questions, weights)))
 
 
 def fit_weights(lessons: list[Questions]) -> Weights:
@@ -76,11 +70,44 @@ def fit_weights(lessons: list[Questions]) -> Weights:
     return fitted.round(3)
 
 
+def _among_characters(questions: Questions, weights: Weights) -> pd.DataFrame:
+    """As `decide`, uncalibrated, and supposing that each mention is of a known character."""
+    mentions, characters = questions.mentions, questions.people.characters
+    if not len(characters) or not len(mentions):
+        return mentions.assign(guess=None, confidence=0.0, trajectory=None)
+    faces, _, alone = _scores(questions, weights)
+    chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), weights)
+    rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
+    place = (faces * questions.identity[rows, :, best]).argmax(axis=1)
+    return mentions.assign(
+        guess=characters.take(best), confidence=chances[rows, best], trajectory=questions.trajectory[rows, place]
+    )
+
+
+def _nameless(questions: Questions, weights: Weights) -> Weights:
+    """Each mention's chance of meaning someone whom no caption, portrait or reviewer has named.
+
+    Named mentions never do, so they cannot teach how often a bare one does. That share is estimated from the mentions
+    at hand, by expectation-maximisation: it is high if the faces that they point to are mostly strangers'.
+    """
+    faces, cue = _scores(questions, weights)[0], list(FACE_CUES).index("stranger")
+    stranger = questions.face_cues[..., cue]
+    if_character = (faces * questions.identity.any(axis=2)).sum(axis=1)  # any place but the padding
+    if_nameless = faces[:, 0] + (faces * stranger * np.exp(-weights[cue] * stranger)).sum(axis=1)
+    chances = np.zeros(len(faces))
+    for _ in range(SHARE_ROUNDS):
+        # As if each character, and one nameless person, had been meant once before.
+        share = (chances.sum() + 1) / (len(chances) + len(questions.people.characters) + 1)
+        chances = share * if_nameless / (share * if_nameless + (1 - share) * if_character + TINY)
+    return chances
+
+
 def _calibrate(lessons: list[Questions], weights: Weights) -> Weights:
     """The scaling under which the lessons' guesses are right as often as they claim."""
     # In a lesson each mention knew the names of the others in its clip. Here all are hidden, as in evaluation.
     keep = np.array([not name.startswith("twice") for name in CHARACTER_CUES])
-    found = [decide(replace(lesson, character_cues=lesson.character_cues * keep), weights) for lesson in lessons]
+    hidden = (replace(lesson, character_cues=lesson.character_cues * keep) for lesson in lessons)
+    found = [_among_characters(lesson, weights) for lesson in hidden]
     odds = np.concatenate([[], *(_log_odds(rows["confidence"].to_numpy()) for rows in found)])
     sign = np.concatenate([[], *(np.where(rows["guess"] == rows["character"], 1, -1) for rows in found)])
 
