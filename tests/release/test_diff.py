@@ -79,3 +79,16 @@ def test_a_new_movie_takes_one_line_and_a_hash_is_cut_short(packed, repack):
         "movies: 1 added",
         "  added   Café <1>  videos 1, characters 2, clips 3, splits 2, captions 3, mentions 2, faces 1",
     ]
+
+
+def test_one_version_with_two_contents_is_pointed_out(packed, copy, repack, cli):
+    edit = (captions.SPLIT, lambda rows: rows.replace({"split": {"test": "val"}}))
+    assert "but their files differ. Raise `release.version`" in cli("diff", packed, repack(edit)).stderr
+    assert not cli("diff", packed, repack(edit, version="9.0.0")).stderr
+    assert not cli("diff", packed, copy).stderr
+
+
+def test_git_tags_in_place_of_folders_get_the_command_that_fetches_them(cli, tmp_path):
+    done = cli("diff", "v0.1.0", "v0.2.0", cwd=tmp_path)
+    assert done.returncode == 1
+    assert "`dvc get . data/release --rev TAG --out FOLDER`" in done.stderr

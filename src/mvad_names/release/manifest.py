@@ -55,7 +55,10 @@ class Manifest(Provenance):
 def read_manifest(root: Path) -> Manifest:
     path = root / MANIFEST
     if not path.is_file():
-        raise UserError(f"{root} is not a release: it has no {MANIFEST}. `dvc pull release` fetches data/release.")
+        raise UserError(
+            f"{root} is not a release: it is no folder with a {MANIFEST}. `dvc pull release` fetches data/release, "
+            "and `dvc get . data/release --rev TAG --out FOLDER` the release of a Git tag."
+        )
     try:
         document = json.loads(path.read_bytes())
         if isinstance(document, dict) and isinstance(found := document.get("format"), int) and found > FORMAT:
