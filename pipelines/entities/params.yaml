@@ -13,7 +13,7 @@ queries:
   abstract: [camera]  # classes that are never boxed in a generated sentence
 
 describe:
-  min_captions: 20  # from fewer, a captioner can only repeat them, so no clip is described
+  min_captions: 20  # distinct ones; from fewer, a captioner can only repeat them, so no clip is described
   min_score: 0.3  # an object that the grounder is less sure of gets no box in a described clip
 
 demo:

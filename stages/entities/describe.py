@@ -5,7 +5,7 @@ from mvad_names.entities.grounder.ask import Grounders
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.join.descriptions import name_people, write_subtitles
 from mvad_names.entities.join.objects import box_objects, object_requests
-from mvad_names.entities.sentences import as_caption, spellings
+from mvad_names.entities.sentences import as_caption, spellings, wording
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.params.naming import NameParams, TrainParams
 from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS
@@ -21,7 +21,8 @@ def main(stage: Stage) -> None:
     generated = {event: list(tokens) for event, tokens in NARRATED.read(stage.data).itertuples(index=False)}
     events = [event for event in read_events(MOVIE_EVENTS, stage.data, UNCAPTIONED) if event.id in generated]
 
-    spelt = spellings(event.tokens for event in read_events(MOVIE_EVENTS, stage.data, TRAINING))
+    taught = [event.tokens for event in read_events(MOVIE_EVENTS, stage.data, TRAINING)]
+    spelt = spellings(taught)
     captions = {event: as_caption(tokens, spelt) for event, tokens in generated.items()}
     confidence, glove = project.params(NameParams).confidence, stage.weights(project.params(TrainParams))
     descriptions, people = name_people(stage.data, events, captions, confidence, glove)
@@ -39,14 +40,19 @@ def main(stage: Stage) -> None:
     objects = objects[objects["score"] >= params.describe.min_score]
     OBJECTS.write(stage.data, objects)
 
-    boxed = len(objects.drop_duplicates(["movie", "clip", "word"]))
-    stage.metrics(clips=len(descriptions), people=len(people), named=people["written"].sum(), objects=boxed)
+    named, boxed = people["written"].sum(), len(objects.drop_duplicates(["movie", "clip", "word"]))
+    known, said = set(map(wording, taught)), [wording(generated[event.id]) for event in events]
+    distinct, repeats = len(set(said)), sum(sentence in known for sentence in said)
+    stage.metrics(clips=len(descriptions), people=len(people), named=named, objects=boxed)
+    stage.metrics(distinct=distinct, repeats=repeats)
     if descriptions.empty:
-        print("No clip is described: that takes `describe.min_captions` captions to learn from, and clips with none.")
+        print("No clip is described: that takes `describe.min_captions` distinct captions, and clips with none.")
         return
     for clip, text in descriptions[["clip", "text"]].head(SHOWN).itertuples(index=False):
         print(f"{clip}: {text}")
-    print(f"Described {len(descriptions)} clips; see data/entities/describe/srt, or `mvad-names preview CLIP`.")
+    print(f"Described {len(said)} clips in {distinct} distinct ways; {repeats} descriptions only repeat a caption.")
+    print(f"Named {named} of {len(people)} people, and boxed {boxed} objects.")
+    print("See data/entities/describe/srt, or `mvad-names preview CLIP`.")
 
 
 if __name__ == "__main__":

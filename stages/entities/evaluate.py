@@ -31,6 +31,8 @@ def main(stage: Stage) -> None:
     write_submission(stage.out / "submission.zip", true, generated, f"Uses {', '.join(pretrained)}.")
 
     stage.metrics(scored_events=len(found.scored))
+    if not events:
+        return  # ingest has said that there is no dataset
     if not found.scored:
         stage.note("No validation event has a box, so there are no tables.")
         return

@@ -13,7 +13,7 @@ def main(stage: Stage) -> None:
     params, corpus = stage.params(EntitiesParams), Corpus.read(stage.data, stage.data / FEATURES)
     stage.metrics(sentences=len(corpus.taught(pretraining=False)))
     if not (stage.data / PRETRAINED).exists():
-        return  # pretrain has said why
+        return  # an earlier stage has said why
     model, settings = UMPM.load(stage.data / PRETRAINED), (params.sizes.finetune, params.seed)
     inputs = stage.data / PRETRAINED, stage.data / FEATURES, DATASET.events.path(stage.data), CONCEPTS.path(stage.data)
     folder = checkpoint_folder(stage, settings, *inputs)

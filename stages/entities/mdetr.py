@@ -14,9 +14,12 @@ from mvad_names.tables.entities import DATASET, EVENT_VIDEOS
 def main(stage: Stage) -> None:
     params, stills = stage.params(EntitiesParams), Stills(stage.data / STILLS)
     sizes, frames = params.sizes.grounder, annotated_sizes(EVENT_VIDEOS.read(stage.data))
-    events = [event for event in read_events(DATASET, stage.data, TRAINING) if event in stills]
+    dataset = read_events(DATASET, stage.data)
+    events = [event for event in dataset if event.split == TRAINING and event in stills]
     examples = [example for event in events for example in examples_of(event, frames[event.video])]
     stage.metrics(frames=len(examples), boxes=sum(len(example.boxes) for example in examples))
+    if not dataset:
+        return  # ingest has said so
     if not examples or not sizes.seeds:
         stage.note("No grounder is fine-tuned: there is no training box, or `seeds` is 0.")
         return

@@ -2,10 +2,11 @@
 
 from functools import partial
 
-from mvad_names.entities.events import UNCAPTIONED, write_events
+from mvad_names.entities.events import TRAINING, UNCAPTIONED, write_events
 from mvad_names.entities.inputs.segments import computed_features, write_features
 from mvad_names.entities.inputs.stills import write_stills
 from mvad_names.entities.join.clips import movie_events
+from mvad_names.entities.sentences import wording
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import MOVIE_FEATURES, MOVIE_STILLS
 from mvad_names.project.stage import Stage, run
@@ -19,12 +20,13 @@ def main(stage: Stage) -> None:
     events = movie_events(CLIPS.read(stage.data), SOMEONE_CAPTIONS.read(stage.data), videos)
     uncaptioned = [event for event in events if event.split == UNCAPTIONED]
     captioned = len(events) - len(uncaptioned)
-    stage.metrics(captioned=captioned, uncaptioned=len(uncaptioned))
-    if captioned < params.describe.min_captions:
+    distinct = len({wording(event.tokens) for event in events if event.split == TRAINING})
+    stage.metrics(captioned=captioned, distinct=distinct, uncaptioned=len(uncaptioned))
+    if distinct < params.describe.min_captions:
         stage.note(
-            f"No clip will be described: there are {captioned} captions with video to learn from, and from so few a "
-            f"captioner can only repeat them. Add movies or captions until there are {params.describe.min_captions}, "
-            "or lower `describe.min_captions` in pipelines/entities/params.yaml."
+            f"No clip will be described: the {captioned} captions with video hold {distinct} distinct ones, names "
+            "aside, and from so few a captioner can only repeat them. Add movies or captions until there are "
+            f"{params.describe.min_captions}, or lower `describe.min_captions` in pipelines/entities/params.yaml."
         )
         events, uncaptioned = [], []
     elif not uncaptioned:

@@ -11,6 +11,8 @@ from mvad_names.tables.entities import CONCEPTS, DATASET
 def main(stage: Stage) -> None:
     params, corpus = stage.params(EntitiesParams), Corpus.read(stage.data, stage.data / FEATURES)
     stage.metrics(sentences=len(corpus.taught(pretraining=True)))
+    if not corpus.events:
+        return  # ingest has said that there is no dataset
     if not corpus.taught(pretraining=False):
         stage.note("The dataset gets no captioner: it has no training event with both a sentence and features.")
         return

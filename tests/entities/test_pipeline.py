@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import zipfile
+from itertools import cycle, islice
 
 import pandas as pd
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from mvad_names.errors import UserError
 from mvad_names.params.edit import set_param
 from mvad_names.params.entities import EntitiesParams
+from mvad_names.tables.captions import SOMEONE_CAPTIONS
 
 PIPELINE = "pipelines/entities/dvc.yaml"
 
@@ -39,7 +41,7 @@ def test_the_pipeline_scores_submits_and_describes(project):
     changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "describe.min_score": 0}
     for key, value in changes.items():
         set_param(project.root / "pipelines/entities/params.yaml", key, value)
-    project.repro(PIPELINE)
+    printed = project.run("dvc", "repro", PIPELINE).stdout
     out = project.data / "entities"
 
     table_1, table_2 = (pd.read_csv(out / f"evaluate/table_{number}.csv", index_col=0) for number in (1, 2))
@@ -58,6 +60,10 @@ def test_the_pipeline_scores_submits_and_describes(project):
     ).read_text("utf-8")
     people = pd.read_parquet(out / "describe/people.parquet").set_index("clip")
     assert people.loc[["Summer_Fair_011"], "trajectory"].str.startswith("Summer_Fair/Summer_Fair_011/").any()
+    taught = {text.lower() for text in SOMEONE_CAPTIONS.read(project.data)["someone"]}
+    assert f"; {descriptions['someone'].str.lower().isin(taught).sum()} descriptions only repeat a caption" in printed
+    boxed = pd.read_parquet(out / "describe/objects.parquet").groupby(["clip", "word"]).ngroups
+    assert f"Named {people['written'].sum()} of {len(people)} people, and boxed {boxed} objects" in printed
     project.run("mvad-names", "preview", "Summer_Fair_011")
 
     set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 151)
@@ -73,6 +79,21 @@ def test_the_pipeline_scores_submits_and_describes(project):
     assert "150 of 150 steps are done already" in project.run(sys.executable, "stages/entities/finetune.py").stdout
     assert (out / "finetune/umpm.safetensors").read_bytes() == model
 
-    set_param(project.root / "pipelines/entities/params.yaml", "describe.min_captions", 1000)
-    assert "No clip will be described" in project.run(sys.executable, "stages/entities/movies.py").stdout
-    assert pd.read_parquet(out / "movies/events.parquet").empty
+
+@pytest.mark.slow
+def test_the_pipeline_runs_to_its_end_with_no_dataset_and_too_few_distinct_captions(project):
+    params = project.root / "pipelines/entities/params.yaml"
+    set_param(params, "dataset.annotations", [])
+    set_param(params, "describe.min_captions", 1000)
+    printed = project.run("dvc", "repro", PIPELINE).stdout
+    assert printed.count("No dataset is set") == 1
+    assert "No clip is described" in printed
+    for complaint in ("no captioner", "no training box", "No validation event", "is empty"):
+        assert complaint not in printed
+
+    set_param(params, "describe.min_captions", 3)
+    captions = SOMEONE_CAPTIONS.read(project.data)
+    texts = islice(cycle(["SOMEONE talks.", "SOMEONE Talks", "SOMEONE waves."]), len(captions))
+    SOMEONE_CAPTIONS.write(project.data, captions.assign(someone=list(texts)))
+    assert "hold 2 distinct ones" in project.run(sys.executable, "stages/entities/movies.py").stdout
+    assert pd.read_parquet(project.data / "entities/movies/events.parquet").empty

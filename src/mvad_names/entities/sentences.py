@@ -16,6 +16,11 @@ def tokenize(sentence: str) -> tuple[str, ...]:
     return tuple(TOKEN.findall(sentence.replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")))
 
 
+def wording(tokens: Iterable[str]) -> tuple[str, ...]:
+    """The same for sentences that differ only in case and punctuation."""
+    return tuple(token.lower() for token in tokens if any(map(str.isalnum, token)))
+
+
 def finished(tokens: Sequence[str]) -> list[str]:
     """Less a last sentence that the limit on words cut short, unless it is the only one."""
     stops = [place for place, token in enumerate(tokens) if token in STOPS]

@@ -77,7 +77,7 @@ class Stage:
         if self._mapped or self._skipped:
             self._report_skipped()
             self._cache.prune()
-        if self._notes:
+        if self._notes or not self.out.exists():  # DVC fails on a missing output, and warns of an empty one
             write_json(self.out / "notes.json", self._notes)
         write_json(self.project.root / "metrics" / f"{self.name}.json", self._metrics)
 

@@ -49,7 +49,10 @@ def read_dataset(annotations: Sequence[Path], splits: Path | None, pretraining: 
         notes.append(f"{unlisted} events are left out: no split lists their videos.")
     main.events = [event for event in main.events if event.split]
     if not annotations:
-        notes.append("`dataset.annotations` names no file, so no grounder is fine-tuned and nothing is scored.")
+        notes.append(
+            "No dataset is set in `dataset.annotations`, so the stages that train and score on one have nothing to do. "
+            "Describing your own clips needs none."
+        )
     sets = {ENTITIES: main}
     # ActivityNet Captions holds the very sentences that ActivityNet Entities is scored on.
     held_out = {bare(video) for video, split in split_of.items() if split != TRAINING}
