@@ -42,7 +42,12 @@ def test_subtitles_are_timed_in_their_video(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "caption", ["In London, SOMEONE's TV (an old one) hums.", 'SOMEONE mouths "no" twice. The door shuts!']
+    "caption",
+    [
+        "In London, SOMEONE's TV (an old one) hums.",
+        'SOMEONE mouths "no" twice. The door shuts!',
+        "Later, SOMEONE takes SOMEONE's t-shirt. She doesn't smile.",
+    ],
 )
 def test_the_captioner_s_words_are_written_as_the_captions_were(caption):
     tokens = tokenize(caption)

@@ -1,5 +1,5 @@
 from mvad_names.entities.inputs.activitynet import read_entities
-from mvad_names.entities.sentences import as_caption, tokenize
+from mvad_names.entities.sentences import tokenize
 from mvad_names.entities.words import lemmas, nouns_and_verbs, object_queries, parse, vocabulary_words
 
 CLASSES = {"woman", "man", "she", "camera", "jump", "rope", "shorts", "leaf"}
@@ -22,11 +22,6 @@ def test_concepts_are_the_lemmas_of_nouns_and_verbs():
 
 def test_lemmas_follow_the_dataset_s_pronouns():
     assert lemmas(["His", "them", "Dogs"]) == {"His": "he", "them": "they", "Dogs": "dog"}
-
-
-def test_a_caption_survives_the_captioner_s_tokens():
-    caption = "Later, SOMEONE takes SOMEONE's t-shirt. She doesn't smile."
-    assert as_caption([token.lower() for token in tokenize(caption)]) == caption
 
 
 def test_queries_find_the_annotated_words_of_real_sentences(shared_data):
