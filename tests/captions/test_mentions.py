@@ -15,6 +15,14 @@ WITH_CAST = {
         ["Dr. Mara Voss", ("Mara's Doctor", None), "Tom Hale", ("Tom Hale", "Red")],
         ["{Mara=Dr. Mara Voss} and {Hale=Tom Hale} sit.", "{Doctor Voss=Dr. Mara Voss}'s hat hits {Red=Tom Hale}."],
     ),
+    "initials, however written": (
+        ["T J", "J R Ewing", "A.J."],
+        ["{T.J.=T J} waves at {A J=A.J.}.", "{J. R. Ewing=J R Ewing} smiles at {AJ=A.J.}.", "A V formation passes."],
+    ),
+    "initials that spell a name": (
+        ["Di", "D.I. Hale"],
+        ["{Di} waves.", "{D. I. Hale=D.I. Hale} sits.", "{D.I.=D.I. Hale} nods."],
+    ),
     "one surname": (
         ["Tom Hale", "Ann Hale"],
         ["{Tom=Tom Hale} lifts his hat.", "{Ann=Ann Hale} folds her arms.", "Hale sits."],

@@ -12,8 +12,11 @@ _WORD = re.compile(
     r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\[(?:\.\.\.|\u2026)\])"
     # "T.J." and "Jr." keep their last stop unless it may end the sentence too.
     r"|(?:(?:[A-Z]\. ?){1,3}[A-Z]|[JS]r)(?:\.(?=[,'\u2019]| [a-z])|(?=\.))"
+    r"|(?:A(?= J)|[B-HJ-Z])(?: [B-HJ-Z]){1,3}(?![\w-])"  # "T J", but not "A V formation"
     rf"|{_LETTERS}(?:(?:-|['\u2019](?!(?i:s|ll)\b))(?!SOMEONE){_LETTERS})*"
 )
+_INITIALS = re.compile(r"\w(?:[. ]+\w)+\.?")
+_NEVER_A_WORD = re.compile(r"[^aeiouy]+|.j")
 _OWNS = re.compile(r"['\u2019][sS]\b|(?<=[sS])['\u2019](?= )")
 _QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d')
 _BREAK = re.compile(r'[.!?:;\u2026(\[\]"\u201c\u2013\u2014]|-\s|--')
@@ -33,9 +36,13 @@ class Word(NamedTuple):
 
 @lru_cache(maxsize=2**16)
 def key_of(text: str) -> str:
-    """In lower case, without accents and the stops of initials, which describers often drop."""
+    """In lower case, without accents. Initials are alike however they are written: T.J. is T J and TJ.
+
+    They keep their stops only where they would spell a name without them, since D.I. is not Di.
+    """
     letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'").casefold())
-    return "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in ". ")
+    key = "".join(letter for letter in letters if not unicodedata.combining(letter) and letter not in ". ")
+    return ".".join(key) if _INITIALS.fullmatch(text) and not _NEVER_A_WORD.fullmatch(key) else key
 
 
 def split_words(text: str) -> list[Word]:
