@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -11,12 +10,11 @@ import pandas as pd
 from mvad_names.captions.edit import replace_spans
 from mvad_names.captions.people.grammar import Part, parts
 from mvad_names.captions.people.identify import Mention, identify
-from mvad_names.captions.people.lexicon import Lexicon
-from mvad_names.models.parser import load_parser
+from mvad_names.captions.people.lexicon import english_models
 from mvad_names.tables.captions import MENTIONS
 
 if TYPE_CHECKING:
-    from spacy.language import Language
+    pass
 
 CAPTION_KEY = ["movie", "clip", "caption"]
 Cast = Sequence[tuple[str, str | None]]
@@ -37,7 +35,7 @@ def parse_movie(
     texts: Sequence[str], cast: Cast, portraits: Sequence[str] = (), discover: bool = True
 ) -> dict[str, pd.DataFrame]:
     """One movie's `mentions`, whose `row` indexes `texts`; its `characters`, `portraits` and `ambiguous` names."""
-    found = identify(texts, cast, portraits, _english()[1], discover)
+    found = identify(texts, cast, portraits, english_models()[1], discover)
     ambiguous = [(name, ", ".join(fitting)) for name, fitting in found.ambiguous.items()]
     return {
         **parse_spans(texts, found.mentions),
@@ -52,7 +50,7 @@ def parse_spans(texts: Sequence[str], mentions: Sequence[Mention]) -> dict[str, 
     spans = defaultdict(list)
     for row, start, end, _ in mentions:
         spans[row].append((start, end))
-    found = parts([(texts[row], spans[row]) for row in spans], *_english())
+    found = parts([(texts[row], spans[row]) for row in spans], *english_models())
     rows = [(*mention, *part) for mention, part in zip(mentions, found, strict=True)]
     table = pd.DataFrame(rows, columns=["row", *Mention._fields[1:], *Part._fields])
     return {"mentions": table.astype(dict.fromkeys(["character", *Part._fields], "str"))}
@@ -93,9 +91,3 @@ def with_someone(captions: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame
         someone.append(replace_spans(text, [(start, end, "SOMEONE") for start, end, _ in wide]))
         tagged.append(replace_spans(text, [(a, b, f"SOMEONE<{name}>" if name else "SOMEONE") for a, b, name in wide]))
     return captions.assign(someone=someone, tagged=tagged)
-
-
-@cache
-def _english() -> tuple["Language", Lexicon]:
-    parser = load_parser(("ner", "senter"))
-    return parser, Lexicon(parser)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, NAMES_THAT_ARE_WORDS, TITLES
+from mvad_names.models.parser import load_parser
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -100,6 +101,12 @@ class Lexicon:
 
     def _vector(self, word: str) -> NDArray[np.float32]:
         return _unit(self._vocab.get_vector(word))
+
+
+@cache
+def english_models() -> tuple["Language", Lexicon]:
+    parser = load_parser(("ner", "senter"))
+    return parser, Lexicon(parser)
 
 
 def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mvad_names.captions.people.lexicon import english_models
 from mvad_names.entities.sentences import STOPS
-from mvad_names.models.parser import load_parser
 
 
 class Forms(NamedTuple):
@@ -32,13 +32,15 @@ def agreeing(text: str, subjects: Mapping[int, str | None]) -> Iterator[tuple[in
     Once anybody else comes up, a pronoun may mean either of them, and stays.
     """
     forms, alone, acting = None, False, False
-    for token in load_parser(("ner",))(text):
+    parser, lexicon = english_models()
+    for token in parser(text):
+        somebody = token.pos_ == "NOUN" and (token.dep_.startswith("nsubj") or lexicon.is_person_noun(token.lower_))
         own = next((forms for forms in FORMS.values() if token.lower_ in forms), None)
         if token.idx in subjects:
             forms, alone, acting = FORMS.get(subjects[token.idx] or ""), True, True
         elif token.text in STOPS:
             acting = False
-        elif token.text == "SOMEONE" or (token.dep_.startswith("nsubj") and token.pos_ == "NOUN"):
+        elif token.text == "SOMEONE" or somebody:
             alone = False
         elif own and alone:
             case = "possessive" if token.tag_ == "PRP$" else Forms._fields[own.index(token.lower_)]
