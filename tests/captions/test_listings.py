@@ -156,11 +156,11 @@ def test_times_under_other_headings_are_cues_where_a_video_has_several(read, row
 @pytest.mark.parametrize(
     "sheet",
     [
-        "video,from,caption\na1,1,Rain.\na1,2,Sun.\n",
+        "clip,from,caption\na1,1,Rain.\na1,2,Sun.\n",
         "video,from,to,caption\na1,Mara,Tom,Rain.\na1,Tom,Mara,Sun.\n",
-        "video,start_frame,end_frame,caption\na1,0,40,Rain.\na1,0,40,Sun.\n",
+        "clip,start_frame,end_frame,caption\na1,0,40,Rain.\na1,0,40,Sun.\n",
         "id,first_frame,caption\na1,1,Rain.\na1,1,Sun.\n",
-        "video,start_sec,end_sec,caption\na1,1200,1204,Rain.\na1,1200,1204,Sun.\n",
+        "clip,start_sec,end_sec,caption\na1,1200,1204,Rain.\na1,1200,1204,Sun.\n",
         "shot,caption,from,to\na1,Rain.,1200,1204\na1,Sun.,1200,1204\n",
     ],
 )
@@ -169,6 +169,13 @@ def test_other_columns_beside_clips_that_are_cut_already_are_ignored(read, rows,
     assert rows(found.clips, "clip video start") == [("a1", "a1", None)]
     assert found.captions["text"].tolist() == ["Rain.", "Sun."]
     assert found.skipped.empty
+
+
+@pytest.mark.parametrize("times", ["start_sec,end_sec", "Start (ms),End (ms)", "start_frame,end_frame"])
+def test_times_that_may_or_may_not_cut_a_video_are_reported(read, rows, times):
+    found = read({"m/captions.csv": f"video,{times},caption\na1,2,40,Rain.\n"}, ["m/a1.mp4"])
+    assert rows(found.clips, "clip video start") == [("a1", "a1", None)]
+    assert "each row describes a whole video" in found.skipped["cause"].item()
 
 
 def test_a_list_of_credits_gives_its_roles(read):

@@ -51,6 +51,11 @@ def parse_listing(content: str, videos: Container[str], named_captions: bool) ->
         sheet, label = _guess_columns(sheet, videos, named_captions), "clip"
 
     parsed = Parsed(content, sheet.delimiter)
+    if label == "video" and not timed and any(_starts(sheet, kind) for kind in ("cue start", "other unit")):
+        parsed.faults.append(
+            "its times, so each row describes a whole video. If that is meant, head the videos' column `clip`; "
+            "if not, give the times under `start` and `end`, in seconds"
+        )
     for row in sheet.rows:
         if not (span := _caption_span(parsed, sheet, row)):
             continue
@@ -92,10 +97,15 @@ def _lists_cues(sheet: Sheet, start: str) -> bool:
         return True
     starts = {
         (cell_at(sheet, row, columns.get("movie")), cell_at(sheet, row, video), time)
-        for row in sheet.rows
-        if re.fullmatch(r"\d[\d:.,]*", time := cell_at(sheet, row, columns[start]))
+        for row, time in _starts(sheet, start)
     }
     return len(starts) > len({(movie, name) for movie, name, _ in starts})
+
+
+def _starts(sheet: Sheet, column: str) -> list[tuple[Row, str]]:
+    """The rows that hold a time in that column, if the sheet has it."""
+    cells = ((row, cell_at(sheet, row, sheet.columns.get(column))) for row in sheet.rows if column in sheet.columns)
+    return [(row, cell) for row, cell in cells if re.fullmatch(r"\d[\d:.,]*", cell)]
 
 
 def _window(sheet: Sheet, row: Row) -> tuple[float, float] | None:
