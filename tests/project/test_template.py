@@ -28,6 +28,13 @@ def test_one_movies_folder_becomes_a_source_and_stays_out_of_git(tmp_path):
     assert subprocess.run(["git", "status", "--short"], cwd=tmp_path, capture_output=True, check=True).stdout == b""
 
 
+def test_loose_videos_in_the_folder_for_links_are_told_where_to_go(tmp_path):
+    (tmp_path / "movies").mkdir()
+    (tmp_path / "movies/a.mp4").write_text("x")
+    with pytest.raises(UserError, match="in a folder of their own"):
+        template.create(tmp_path, tmp_path / "movies")
+
+
 def test_the_users_name_stays_out_of_the_parameters(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     (tmp_path / "films").mkdir()

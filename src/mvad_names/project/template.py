@@ -31,9 +31,14 @@ def create(root: Path, source: Path | None) -> Path | None:
     if not shutil.which("git"):
         raise UserError("Git is not installed, and a project is a Git repository.")
     link = root / LINKED_MOVIES / source.name if source and is_one_movie(source) else None
-    needed = ["dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc", *([LINKED_MOVIES] if link else [])]
+    needed = ["dvc.yaml", "params.yaml", "stages", "pipelines", ".dvc"]
     if taken := [name for name in needed if (root / name).exists()]:
         raise UserError(f"{root} holds {taken[0]} already. Choose another folder, or run `mvad-names upgrade` there.")
+    if link and link.parent.exists():
+        raise UserError(
+            f"{source} is one movie, and {link.parent} exists already. "
+            f"Put the movie's videos in a folder of their own in there, and give --source {link.parent}."
+        )
     (root / ".dvc").mkdir(parents=True)
     for name in DVC_SETTINGS:
         shutil.copyfile(TEMPLATE / name, root / name)
