@@ -31,11 +31,9 @@ TINY = 1e-30
 
 def decide(questions: Questions, weights: Weights) -> pd.DataFrame:
     """The mentions with their likeliest character as `guess`, its `confidence`, and the `trajectory` that is meant."""
-    found = _among_characters(questions, weights)
-    if not len(questions.people.characters) or not len(found):
-        return found
+    found, nameless = _among_characters(questions, weights)
     calibrated = expit(np.polyval(weights[SCALING], _log_odds(found["confidence"].to_numpy())))
-    return found.assign(confidence=calibrated * (1 - _nameless(questions, weights)))
+    return found.assign(confidence=calibrated * (1 - nameless))
 
 
 def fit_weights(lessons: list[Questions]) -> Weights:
@@ -70,27 +68,28 @@ def fit_weights(lessons: list[Questions]) -> Weights:
     return fitted.round(3)
 
 
-def _among_characters(questions: Questions, weights: Weights) -> pd.DataFrame:
-    """As `decide`, uncalibrated, and supposing that each mention is of a known character."""
+def _among_characters(questions: Questions, weights: Weights) -> tuple[pd.DataFrame, Weights]:
+    """As `decide`, uncalibrated and supposing that each mention is of a known character; and the chance of none."""
     mentions, characters = questions.mentions, questions.people.characters
     if not len(characters) or not len(mentions):
-        return mentions.assign(guess=None, confidence=0.0, trajectory=None)
+        return mentions.assign(guess=None, confidence=0.0, trajectory=None), np.ones(len(mentions))
     faces, _, alone = _scores(questions, weights)
     chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), weights)
     rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
     place = (faces * questions.identity[rows, :, best]).argmax(axis=1)
-    return mentions.assign(
+    found = mentions.assign(
         guess=characters.take(best), confidence=chances[rows, best], trajectory=questions.trajectory[rows, place]
     )
+    return found, _nameless(questions, faces, weights)
 
 
-def _nameless(questions: Questions, weights: Weights) -> Weights:
+def _nameless(questions: Questions, faces: Weights, weights: Weights) -> Weights:
     """Each mention's chance of meaning someone whom no caption, portrait or reviewer has named.
 
     Named mentions never do, so they cannot teach how often a bare one does. That share is estimated from the mentions
     at hand, by expectation-maximisation: it is high if the faces that they point to are mostly strangers'.
     """
-    faces, cue = _scores(questions, weights)[0], list(FACE_CUES).index("stranger")
+    cue = list(FACE_CUES).index("stranger")
     stranger = questions.face_cues[..., cue]
     if_character = (faces * questions.identity.any(axis=2)).sum(axis=1)  # any place but the padding
     if_nameless = faces[:, 0] + (faces * stranger * np.exp(-weights[cue] * stranger)).sum(axis=1)
@@ -107,7 +106,7 @@ def _calibrate(lessons: list[Questions], weights: Weights) -> Weights:
     # In a lesson each mention knew the names of the others in its clip. Here all are hidden, as in evaluation.
     keep = np.array([not name.startswith("twice") for name in CHARACTER_CUES])
     hidden = (replace(lesson, character_cues=lesson.character_cues * keep) for lesson in lessons)
-    found = [_among_characters(lesson, weights) for lesson in hidden]
+    found = [_among_characters(lesson, weights)[0] for lesson in hidden]
     odds = np.concatenate([[], *(_log_odds(rows["confidence"].to_numpy()) for rows in found)])
     sign = np.concatenate([[], *(np.where(rows["guess"] == rows["character"], 1, -1) for rows in found)])
 

@@ -24,7 +24,7 @@ def name_mentions(
     # Beside one face, each SOMEONE of "SOMEONE hugs SOMEONE" is likely to be that face, but both together are not.
     surest = found.sort_values("confidence", ascending=False, kind="stable")
     doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "guess")]).cumsum()
-    return found.assign(character=found["guess"], written=doubt <= 1 - confidence)
+    return found.assign(character=found["guess"], written=doubt.clip(upper=1) <= 1 - confidence)
 
 
 def named_in_review(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
