@@ -36,7 +36,7 @@ def movie_tables(movie, random):
     faces = faces.assign(first_frame=faces.number * LENGTH, last_frame=(faces.number + 1) * LENGTH - 1)
     faces["label"] = faces["train_label"] = random.choice([*names, *["unknown"] * 5], len(faces))
     faces = faces.assign(origin="auto", confidence=random.random(len(faces)), reviewers=0)
-    faces = faces.assign(guess=None, guess_confidence=0.0)
+    faces = faces.assign(guess=None, guess_confidence=0.0, toss_up=False)
     seen = faces.merge(pd.DataFrame({"step": range(LENGTH)}), how="cross").assign(method="onet")
     seen["frame"] = seen.first_frame + seen.step
     seen[boxes.FACE] = boxes.around(random.normal([640, 300], 3, (len(seen), 2)), random.normal(90, 1, (len(seen), 1)))

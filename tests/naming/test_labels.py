@@ -31,6 +31,11 @@ def test_a_label_below_the_confidence_asked_for_is_unknown(movie):
     assert labels["guess_confidence"].between(0.5, 0.999).all()
 
 
+def test_only_a_couple_never_seen_apart_is_a_toss_up(movie):
+    labels = label_trajectories(movie([("a b", "Ann Bob")] * 6 + [("c", "Cy")] * 3), NO_REVIEW, 0.7)
+    assert set(labels["trajectory"][labels["toss_up"]].str[-1]) == {"a", "b"}
+
+
 def test_a_movie_that_names_nobody_has_no_guess(movie):
     assert label_trajectories(movie([("a", "?")]), NO_REVIEW, 0.7)["guess"].isna().all()
 

@@ -48,11 +48,11 @@ def test_the_page_shows_the_run_loads_nothing_and_is_the_same_each_time(project,
 
 def test_the_page_says_why_faces_have_no_name_and_what_to_do_until_all_are_reviewed(project):
     labels = LABELS.read(project.data).assign(label="unknown", origin="auto", guess="Ama", guess_confidence=0.46)
-    LABELS.write(project.data, labels.assign(confidence=0.08))  # which leaves another 46% to other names
+    LABELS.write(project.data, labels.assign(toss_up=True))
     text = text_of(report(project)[1])
     assert "Toss-up" in text and "Ama?" not in text
 
-    LABELS.write(project.data, labels.assign(confidence=0.5))
+    LABELS.write(project.data, labels.assign(toss_up=False))
     printed, page = report(project)
     for expected in (f"{len(labels)} of {len(labels)} faces have no name", "70% likely", "Ama? only 46% sure"):
         assert expected in text_of(page)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.tables.faces import CLUSTERS
-from mvad_names.tables.naming import LABELS, PARTS, TOSS_UP, UNKNOWN, WRONG
+from mvad_names.tables.naming import LABELS, PARTS, UNKNOWN, WRONG
 from mvad_names.tables.tracks import TRAJECTORIES
 
 MAX_CHARACTERS, MAX_STRANGERS, MAX_UNSEEN, MAX_FACES = 40, 8, 20, 6
@@ -18,7 +18,7 @@ class Group:
     """A character, or a cluster with no name. `faces` are trajectories, from the most typical to the least.
 
     `guess` is the likeliest character of its most typical face; of use where that was too unlikely to be the label.
-    It is a `toss_up` if the other characters together are about as likely.
+    It is a `toss_up` if another character is about as likely.
     """
 
     name: str
@@ -59,8 +59,6 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
     parts = PARTS.read(root, movie)
     mixed = rows["trajectory"].isin(parts["trajectory"])
     rows = rows.assign(seconds=rows["end"] - rows["start"], reviewed=rows["origin"] == "review", mixed=mixed)
-    # The confidence of an undecided face is the chance that it is nobody.
-    rows["toss_up"] = 1 - rows["confidence"] - rows["guess_confidence"] >= TOSS_UP * rows["guess_confidence"]
     rows = rows.sort_values(["distance", "trajectory"])
     named, unknown = rows[~rows["label"].isin([UNKNOWN, WRONG])], rows[rows["label"] == UNKNOWN]
     mentions = characters.set_index("character")["mentions"]

@@ -9,8 +9,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 from mvad_names.naming.identity.evidence import Evidence
-from mvad_names.naming.identity.propose import propose
-from mvad_names.tables.naming import TOSS_UP, UNKNOWN, WRONG
+from mvad_names.naming.identity.propose import leading, propose
+from mvad_names.tables.naming import UNKNOWN, WRONG
 
 Faces = NDArray[np.intp]
 Floats = NDArray[np.float64]
@@ -39,7 +39,7 @@ class Guesses:
 
     def toss_up(self, chances: Floats) -> list[str]:
         """The two or three characters that lead a row of chances about equally; none if one label stands out."""
-        close = [n for n in np.argsort(-chances[:-2], kind="stable")[:3] if chances[n] >= TOSS_UP * chances.max()]
+        close = sorted(np.flatnonzero(leading(chances, len(self.labels) - 2)), key=lambda n: -chances[n])[:3]
         return sorted(self.labels[n] for n in close) if len(close) > 1 else []
 
 

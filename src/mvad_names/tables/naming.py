@@ -5,8 +5,6 @@ from mvad_names.tables.table import CLIP, FLAG, FLOAT, INT, MOVIE, TEXT, TRAJECT
 from mvad_names.tables.tracks import FRAME, TRACK
 
 UNKNOWN, WRONG = "unknown", "wrong"
-TOSS_UP = 0.8
-"""A name with this share of the likeliest one's chance is as good a guess."""
 
 LABEL = Column(TEXT, "A character, `unknown` (outside the cast, or undecided) or `wrong` (not a face).")
 CONFIDENCE = Column(FLOAT, "The chance of being right, from 0 to 1.")
@@ -24,6 +22,7 @@ LABELS = Table(
         "train_label": Column(TEXT, "The label without val and test captions."),
         "guess": Column(TEXT, "The likeliest character, however unlikely; null if the movie names nobody."),
         "guess_confidence": CONFIDENCE._replace(doc="The chance that `guess` is right."),
+        "toss_up": Column(FLAG, "Whether another character is about as likely as `guess`."),
     },
 )
 PARTS = Table(

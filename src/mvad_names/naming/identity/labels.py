@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.identity.propose import identify
+from mvad_names.naming.identity.propose import identify, leading
 from mvad_names.naming.movies import Movie
 from mvad_names.naming.presence import in_clips
 from mvad_names.tables.naming import UNKNOWN
@@ -19,6 +19,7 @@ def label_trajectories(movie: Movie, reviewed: pd.DataFrame, confidence: float) 
         labels = labels.assign(guess=characters.idxmax(axis=1), guess_confidence=characters.max(axis=1))
     else:
         labels = labels.assign(guess=None, guess_confidence=0.0)
+    labels["toss_up"] = leading(chances.to_numpy(), len(characters.columns)).sum(axis=1) > 1
     training = _likeliest(identify(movie.evidence.told(movie.training_mentions), decided), confidence)
     review = reviewed.set_index("trajectory").reindex(labels.index)
     automatic = review["label"].isna()

@@ -22,6 +22,8 @@ DECIDED_PART = 5.0
 """Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
 CERTAIN = 1e4
 PASSES = 3
+TOSS_UP = 0.8
+"""A name with this share of the likeliest label's chance is as good a guess."""
 """Captions name the large clusters, whose looks name the small ones, which explain further captions."""
 
 
@@ -96,3 +98,8 @@ def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Ind
 
 def _count(row: NDArray[np.intp], column: NDArray[np.intp], shape: tuple[int, int]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(row)), (row, column)), shape=shape)
+
+
+def leading(chances: Floats, characters: int) -> NDArray[np.bool_]:
+    """Which of the first `characters` labels are about as likely as the best label. Two or more make a toss-up."""
+    return chances[..., :characters] >= TOSS_UP * chances.max(axis=-1, keepdims=True)
