@@ -3,35 +3,21 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from mvad_names.parallel import Job
 from mvad_names.params.tracks import FramesParams
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import FRAMES, PACKETS, SAMPLES
-from mvad_names.video.sampling import sample_frames, windows
-from mvad_names.video.stored import Indexed
+from mvad_names.video.jobs import sampling_jobs
+from mvad_names.video.sampling import sample_frames
 
 
 def main(stage: Stage) -> None:
-    params = stage.params(FramesParams)
     videos = VIDEOS.read(stage.data).sort_values(["movie", "video"])
     video_of = dict(videos[["file", "video"]].to_numpy())
-    jobs: dict[str, list[Job]] = {}
-    for movie, file, sha256, duration in videos[["movie", "file", "sha256", "duration"]].to_numpy():
-        path = stage.source / file
-        jobs[file] = [
-            Job(
-                movie,
-                file,
-                [sha256, start, stop, params.model_dump()],
-                (Indexed(path, stage.data, movie, video_of[file]) if start else path, start, stop, params),
-                (stop or duration) - start if start else duration,
-            )
-            for start, stop in windows(duration, params)
-        ]
+    jobs = sampling_jobs(stage.source, stage.data, videos, stage.params(FramesParams))
 
     def write_index(files: Iterable[str]) -> dict[str, int]:
-        """A video's first job indexes all of it. Returns the frames of each file that could be indexed."""
+        """Returns the frames of each file that could be indexed."""
         frames = {}
         with FRAMES.writer(stage.data) as index_writer, PACKETS.writer(stage.data) as packet_writer:
             for job, result in stage.map(sample_frames, [jobs[file][0] for file in files]):
