@@ -9,8 +9,10 @@ from mvad_names.tables.table import matrix
 Vectors = NDArray[np.float32]
 Indices = NDArray[np.intp]
 
-USUAL_CUT, TIGHTEST_GUESS = 0.4, 0.3
-"""The cosine distance that suits FaceNet is half that between strangers. One face often differs by the second."""
+USUAL_CUT = 0.4
+"""The cosine distance that suits FaceNet: half that between strangers."""
+TIGHTEST_GUESS = 0.3
+"""Two trajectories of one face are often this far apart."""
 STRANGER_PERCENTILE = 5
 LEAST_SHARE_OF_MEDIAN = 0.4
 """Mirrors and twins put one face in a frame twice, and must not drag the cut down to nothing."""

@@ -77,7 +77,8 @@ class Stage:
         if self._mapped or self._skipped:
             self._report_skipped()
             self._cache.prune()
-        if self._notes or not self.out.exists():  # DVC fails on a missing output, and warns of an empty one
+        idle = not (self.out.exists() or self.out.with_suffix(".html").exists())
+        if self._notes or idle:  # DVC fails on a missing output, and warns of an empty one
             write_json(self.out / "notes.json", self._notes)
         write_json(self.project.root / "metrics" / f"{self.name}.json", self._metrics)
 
