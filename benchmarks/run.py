@@ -156,7 +156,7 @@ def tv(scratch, options):
 def workers(scratch, options):
     """`frames` and `track` with one worker and with two. Start-up is what they take on one short clip."""
     ffmpeg("-i", FILM, "-t", 1, "-c", "copy", (short := new_movie(scratch)) / "clip.mp4")
-    sources = {"start-up": short.parent, "long film": looped(scratch, 8)}
+    sources = {"start-up": short.parent, "11 minutes": looped(scratch, 8), "32 minutes": looped(scratch, 24)}
     if options.tv:
         (clips := new_movie(scratch)).rmdir()
         clips.symlink_to(options.tv)
