@@ -20,4 +20,4 @@ def main(stage: Stage) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, has_folder=False)

@@ -73,12 +73,12 @@ class Stage:
             )
         return results
 
-    def finish(self) -> None:
+    def finish(self, has_folder: bool) -> None:
         if self._mapped or self._skipped:
             self._report_skipped()
             self._cache.prune()
-        idle = not (self.out.exists() or self.out.with_suffix(".html").exists())
-        if self._notes or idle:  # DVC fails on a missing output, and warns of an empty one
+        # DVC fails on a missing output, and warns of an empty one.
+        if self._notes or (has_folder and not self.out.exists()):
             write_json(self.out / "notes.json", self._notes)
         write_json(self.project.root / "metrics" / f"{self.name}.json", self._metrics)
 
@@ -104,10 +104,11 @@ def refuse_if_mostly_unusable(failures: list[tuple[str, str]], files: int) -> No
         raise UserError(f"{len(failures)} of {files} files are unusable ({examples}). Mend or remove them.")
 
 
-def run(main: Callable[[Stage], None]) -> None:
+def run(main: Callable[[Stage], None], *, has_folder: bool = True) -> None:
+    """`has_folder`: whether `stage.out` is an output in `dvc.yaml`."""
     script = Path(inspect.getfile(main)).resolve()
     stages = next(folder for folder in script.parents if folder.name == "stages")
     with one_line_errors():
         stage = Stage(Project(stages.parent), script.relative_to(stages).with_suffix("").as_posix())
         main(stage)
-        stage.finish()
+        stage.finish(has_folder)
