@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -12,9 +11,6 @@ from mvad_names.captions.people.grammar import Part, parts
 from mvad_names.captions.people.identify import Mention, identify
 from mvad_names.captions.people.lexicon import english_models
 from mvad_names.tables.captions import MENTIONS
-
-if TYPE_CHECKING:
-    pass
 
 CAPTION_KEY = ["movie", "clip", "caption"]
 Cast = Sequence[tuple[str, str | None]]

@@ -104,7 +104,7 @@ def _lists_cues(sheet: Sheet, start: str) -> bool:
 
 def _starts(sheet: Sheet, column: str) -> list[tuple[Row, str]]:
     """The rows that hold a time in that column, if the sheet has it."""
-    cells = ((row, cell_at(sheet, row, sheet.columns.get(column))) for row in sheet.rows if column in sheet.columns)
+    cells = ((row, cell_at(sheet, row, sheet.columns.get(column))) for row in sheet.rows)
     return [(row, cell) for row, cell in cells if re.fullmatch(r"\d[\d:.,]*", cell)]
 
 

@@ -22,9 +22,9 @@ DECIDED_PART = 5.0
 """Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
 CERTAIN = 1e4
 PASSES = 3
+"""Captions name the large clusters, whose looks name the small ones, which explain further captions."""
 TOSS_UP = 0.8
 """A name with this share of the likeliest label's chance is as good a guess."""
-"""Captions name the large clusters, whose looks name the small ones, which explain further captions."""
 
 
 def propose(evidence: Evidence, decided: Mapping[str, str] | None = None) -> pd.DataFrame:
