@@ -171,9 +171,20 @@ def test_other_columns_beside_clips_that_are_cut_already_are_ignored(read, rows,
     assert found.skipped.empty
 
 
-@pytest.mark.parametrize("times", ["start_sec,end_sec", "Start (ms),End (ms)", "start_frame,end_frame"])
-def test_times_that_may_or_may_not_cut_a_video_are_reported(read, rows, times):
-    found = read({"m/captions.csv": f"video,{times},caption\na1,2,40,Rain.\n"}, ["m/a1.mp4"])
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "video,start_sec,end_sec,caption\na1,2,40,Rain.\n",
+        "video,Start (ms),End (ms),caption\na1,2,40,Rain.\n",
+        "video,start_frame,end_frame,caption\na1,2,40,Rain.\n",
+        "video,from,caption\na1,1,Rain.\na1,2,Sun.\n",
+        "video,start_frame,end_frame,caption\na1,0,40,Rain.\na1,0,40,Sun.\n",
+        "video,start_sec,end_sec,caption\na1,1200,1204,Rain.\na1,1200,1204,Sun.\n",
+    ],
+)
+def test_times_that_may_or_may_not_cut_a_video_are_reported(read, rows, sheet):
+    found = read({"m/captions.csv": sheet}, ["m/a1.mp4"])
+    assert found.captions["text"].tolist() == [line.split(",")[-1] for line in sheet.splitlines()[1:]]
     assert rows(found.clips, "clip video start") == [("a1", "a1", None)]
     assert "each row describes a whole video" in found.skipped["cause"].item()
 

@@ -59,6 +59,13 @@ def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):
     assert named(film).query("written")["character"].tolist() == ["Bob", "Bob"]
 
 
+def test_a_confidence_of_zero_writes_every_name(movie):
+    film = movie([*KNOWN, ("x", "? ? ? ?")])
+    found = name_mentions(film, film.mentions, FITS.empty(), PRIOR, 0)
+    assert found["character"].duplicated().any()
+    assert found["written"].all()
+
+
 def test_a_pronoun_tells_who_is_out_of_view(movie):
     film = movie([*KNOWN, ("", "?")])
     pronoun = film.mentions["character"].map({"Bob": "he", "Cy": "he"}).fillna("she")
