@@ -8,7 +8,7 @@ import pandas as pd
 
 from mvad_names.boxes import FACE
 from mvad_names.faces.cluster import cluster_movie
-from mvad_names.review.log import snapshot
+from mvad_names.project.decisions import snapshot
 from mvad_names.tables import captions, faces, source, tracks
 
 MOVIE, FPS, SHOT_FRAMES, SHOTS_A_CLIP = "Feature", 24, 72, 2

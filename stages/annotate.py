@@ -1,11 +1,11 @@
 """Label each trajectory, from review or else from the captions and portraits, and link mentions to tracks."""
 
+from mvad_names.decisions.faces import orphans, review_metrics, reviewed_labels
+from mvad_names.decisions.match import BOX_COLUMNS
 from mvad_names.naming.identity.labels import label_tracks, label_trajectories, link, tracks_in_clips
 from mvad_names.naming.movies import MENTION, read_movies, stack
 from mvad_names.params.naming import AnnotateParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.review.faces import orphans, review_metrics, reviewed_labels
-from mvad_names.review.match import BOX_COLUMNS
 from mvad_names.tables.naming import CLIP_TRACKS, LABELS, LINKS, PARTS, UNKNOWN, WRONG
 from mvad_names.tables.review import FACE_DECISIONS, UNMATCHED_FACES
 from mvad_names.tables.source import VIDEOS

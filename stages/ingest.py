@@ -5,12 +5,12 @@ This runs on every `dvc repro`. It writes small separate files, so that each lat
 
 from mvad_names.files import write_json
 from mvad_names.params.model import Params
+from mvad_names.project.decisions import snapshot
 from mvad_names.project.demo import ensure_demo
 from mvad_names.project.fingerprints import require_weights, weights_hash, write_fingerprints
 from mvad_names.project.inputs import read_inputs
 from mvad_names.project.stage import Stage, run
 from mvad_names.project.template import check_pin, keep_source_out_of_git
-from mvad_names.review.log import snapshot
 from mvad_names.tables.source import GIVEN_BOXES, PINS, PORTRAITS, VIDEOS
 
 

@@ -3,10 +3,10 @@
 import pandas as pd
 
 from mvad_names.captions.mentions import CAPTION_KEY, casts_of, joined, keyed, parse_movie, parse_spans, with_someone
+from mvad_names.decisions.mentions import correct
 from mvad_names.parallel import Job
 from mvad_names.params.captions import MentionsParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.review.mentions import correct
 from mvad_names.tables.captions import CAPTIONS, CAST, CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SOMEONE_CAPTIONS
 from mvad_names.tables.review import MENTION_DECISIONS, UNMATCHED_MENTIONS
 from mvad_names.tables.source import PORTRAITS

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from mvad_names.boxes import FACE
+from mvad_names.decisions.log import Log
+from mvad_names.decisions.records import mark_face
 from mvad_names.demo.truth import true_people
-from mvad_names.review.decisions import mark_face
-from mvad_names.review.log import Log
 from mvad_names.tables.naming import ACCURACY, TABLE_2
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES

@@ -17,10 +17,10 @@ import mvad_names
 from mvad_names.naming.decision.decide import TERMS
 from mvad_names.naming.decision.weights import read_weights
 from mvad_names.naming.matcher.model import Matcher
+from mvad_names.project.decisions import snapshot
 from mvad_names.release.diff import diff
 from mvad_names.release.export import export
 from mvad_names.release.verify import verify
-from mvad_names.review.log import snapshot
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
 # As 0.1.0 computed them, for two tracks and three verbs.

@@ -9,6 +9,7 @@ import pytest
 import mvad_names
 from mvad_names.cache import Cache
 from mvad_names.captions.read import read_captions
+from mvad_names.decisions.log import Log
 from mvad_names.errors import UserError
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
@@ -18,7 +19,6 @@ from mvad_names.release.importing.plan import Plan
 from mvad_names.release.importing.texts import read_split_lists
 from mvad_names.release.importing.tracks import Track, read_tracks, usable
 from mvad_names.release.manifest import checksums
-from mvad_names.review.log import Log
 from mvad_names.source.scan import scan
 from mvad_names.tables.source import VIDEOS
 

@@ -12,8 +12,8 @@ import pytest
 from starlette.testclient import TestClient
 
 from mvad_names.boxes import BODY, FACE
+from mvad_names.project.decisions import snapshot
 from mvad_names.review.app import create_app
-from mvad_names.review.log import snapshot
 from mvad_names.review.session import Session
 from mvad_names.tables import captions, faces, source, tracks
 

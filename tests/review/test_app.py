@@ -9,7 +9,7 @@ import av
 import httpx
 import pytest
 
-from mvad_names.review.log import Log
+from mvad_names.decisions.log import Log
 from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
 from mvad_names.tables.source import VIDEOS

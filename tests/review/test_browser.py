@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from mvad_names.boxes import FACE, iou
-from mvad_names.review.decisions import mark_face
-from mvad_names.review.log import Log
+from mvad_names.decisions.log import Log
+from mvad_names.decisions.records import mark_face
 from mvad_names.tables.naming import LABELS
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, TRAJECTORIES

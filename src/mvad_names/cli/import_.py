@@ -23,6 +23,8 @@ def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, *
     """
     from mvad_names.cache import Cache
     from mvad_names.captions.read import read_captions
+    from mvad_names.decisions.log import Log
+    from mvad_names.decisions.records import tidy_name
     from mvad_names.parallel import ParallelMap
     from mvad_names.params.captions import IngestParams
     from mvad_names.project.demo import ensure_demo
@@ -30,8 +32,6 @@ def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, *
     from mvad_names.project.layout import Project
     from mvad_names.release.importing.plan import Plan
     from mvad_names.release.importing.tracks import read_tracks
-    from mvad_names.review.decisions import tidy_name
-    from mvad_names.review.log import Log
     from mvad_names.source.scan import scan
 
     try:

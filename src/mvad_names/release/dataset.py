@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from torch.utils.data import Dataset
 
 from mvad_names.boxes import BODY, FACE
+from mvad_names.decisions.match import SAME_FRAME_SECONDS
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.release.footage import locate_videos
 from mvad_names.release.reader import Release, Tables, box_rows, named_tracks
-from mvad_names.review.match import SAME_FRAME_SECONDS
 from mvad_names.tables.captions import SPLIT_NAMES
 from mvad_names.tables.tracks import TRACK_FRAMES
 from mvad_names.video.reader import Video

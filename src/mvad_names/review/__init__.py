@@ -1,1 +1,1 @@
-"""People's decisions on faces and mentions: how they are kept, how they are applied, and the app that takes them."""
+"""The app in which people check and correct names. `decisions` keeps and applies what they say."""

@@ -12,9 +12,9 @@ from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, Field, NonNegativeInt
 
+from mvad_names.decisions.records import Name
 from mvad_names.errors import UserError
 from mvad_names.review import playback
-from mvad_names.review.decisions import Name
 from mvad_names.review.guard import Guard
 from mvad_names.review.movie import Movie
 from mvad_names.review.session import Session, View

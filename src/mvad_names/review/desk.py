@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from mvad_names.decisions.faces import Ledger, decisions_of, tally
+from mvad_names.decisions.mentions import correct
+from mvad_names.decisions.records import Decision, Face, Mention, face_rows, mention_rows
+from mvad_names.decisions.votes import Verdict
 from mvad_names.errors import UserError
-from mvad_names.review.decisions import Decision, Face, Mention, face_rows, mention_rows
-from mvad_names.review.faces import Ledger, decisions_of, tally
 from mvad_names.review.guesses import Guesses, guess
-from mvad_names.review.mentions import correct
 from mvad_names.review.movie import Movie
 from mvad_names.review.questions import Question, decided_questions, least_typical_first, open_questions
-from mvad_names.review.votes import Verdict
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 MOST_CAPTIONS, EXAMPLES = 12, 3

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from mvad_names.decisions.votes import Verdict
 from mvad_names.naming.identity.evidence import Evidence
 from mvad_names.review.guesses import Faces, Guesses
-from mvad_names.review.votes import Verdict
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5

@@ -7,16 +7,16 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, NonNegativeInt
 
+from mvad_names.decisions.faces import reviewed_labels
+from mvad_names.decisions.log import Log
+from mvad_names.decisions.match import BOX_COLUMNS
+from mvad_names.decisions.records import Decision, Name, face_rows
+from mvad_names.decisions.votes import reviewer_key
 from mvad_names.errors import UserError
-from mvad_names.review.decisions import Decision, Name, face_rows
 from mvad_names.review.desk import Desk
 from mvad_names.review.editions import Editions
-from mvad_names.review.faces import reviewed_labels
-from mvad_names.review.log import Log
-from mvad_names.review.match import BOX_COLUMNS
 from mvad_names.review.movie import Movie
 from mvad_names.review.questions import Question
-from mvad_names.review.votes import reviewer_key
 from mvad_names.tables.tracks import BOXES
 
 OPEN_MOVIES = 4

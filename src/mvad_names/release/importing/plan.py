@@ -9,14 +9,14 @@ from typing import Any
 import pandas as pd
 
 from mvad_names.captions.people.words import split_words
+from mvad_names.decisions.log import Log
+from mvad_names.decisions.records import Face, mark_face
 from mvad_names.errors import UserError
 from mvad_names.files import replacing
 from mvad_names.parallel import Job, ParallelMap
 from mvad_names.release.importing.texts import read_split_lists, read_tagged
 from mvad_names.release.importing.tracks import Track, frame_times, given_boxes, usable
 from mvad_names.release.sheets import sheet
-from mvad_names.review.decisions import Face, mark_face
-from mvad_names.review.log import Log
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 Official = Mapping[str, Mapping[str, list[Track]]]

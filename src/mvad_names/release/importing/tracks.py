@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from mvad_names.boxes import FACE, areas
 from mvad_names.cache import Result
+from mvad_names.decisions.records import tidy_name
 from mvad_names.errors import UserError
 from mvad_names.release.importing.unpickle import read_pickle
-from mvad_names.review.decisions import tidy_name
 from mvad_names.source.scan import composed
 
 # A pickle may list one track again and again in a few bytes, so its size is no bound.

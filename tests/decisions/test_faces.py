@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mvad_names.boxes import FACE
-from mvad_names.review.decisions import mark_face
-from mvad_names.review.faces import orphans, review_metrics, reviewed_labels
+from mvad_names.decisions.faces import orphans, review_metrics, reviewed_labels
+from mvad_names.decisions.records import mark_face
 
 VIDEOS = pd.DataFrame({"movie": ["Film"], "video": ["v"], "sha256": ["hash"]})
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from mvad_names.review.match import BoxIndex
-from mvad_names.review.votes import Claim, Part, Verdict, judge
+from mvad_names.decisions.match import BoxIndex
+from mvad_names.decisions.votes import Claim, Part, Verdict, judge
 from mvad_names.tables.naming import UNKNOWN
 from mvad_names.tables.review import UNMATCHED_FACES
 

@@ -35,7 +35,8 @@ def correct(mentions: pd.DataFrame, captions: pd.DataFrame, clips: pd.DataFrame,
     """
     if not len(decisions):
         return Corrected(mentions, decisions)
-    timed = captions.merge(clips[["movie", "clip", "timeline", "film_start", "film_end"]], how="left")
+    places = clips[["movie", "clip", "timeline", "film_start", "film_end"]]
+    timed = captions.merge(places, how="left", on=["movie", "clip"], validate="many_to_one")
     if decisions["movie"].isin(timed["movie"].unique()).all():
         timed = timed[timed["movie"].isin(decisions["movie"])]
     movies = {str(movie): _Captions(rows) for movie, rows in timed.groupby("movie")}
@@ -46,8 +47,8 @@ def correct(mentions: pd.DataFrame, captions: pd.DataFrame, clips: pd.DataFrame,
         if decision.movie in movies:
             place = movies[decision.movie].locate(decision)
         else:  # the folder was renamed
-            places = [place for movie in movies.values() if (place := movie.locate(decision, same_clip=True))]
-            place = places[0] if len(places) == 1 else None
+            hits = [place for movie in movies.values() if (place := movie.locate(decision, same_clip=True))]
+            place = hits[0] if len(hits) == 1 else None
         found.append(place is not None)
         if place:
             ruled[place[:3]].append((place, decision))
@@ -96,10 +97,12 @@ class _Captions:
         for number, place, agreeing, whole in found:
             adds = len(_words(self._rows[number].text)) > len(_words(decision.words)) + agreeing
             if same_clip:  # another movie may have a clip of this id, so only the very sentence will do
-                fits = whole and not adds and agreeing == context
+                matches = whole and not adds and agreeing == context
             else:  # a longer sentence at another time is not this one, re-cut
-                fits = agreeing >= (1 if same[number] else ENOUGH_WORDS) or (whole and not (adds and gap[number] > 0))
-            if fits:
+                matches = agreeing >= (1 if same[number] else ENOUGH_WORDS) or (
+                    whole and not (adds and gap[number] > 0)
+                )
+            if matches:
                 ranked.append(((agreeing, whole, -float(gap[number])), place))
         if not ranked and not same_clip:
             ranked = [

@@ -7,13 +7,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvad_names.boxes import FACE, iou
-from mvad_names.review.decisions import MARK_SECONDS
+from mvad_names.decisions.records import MARK_SECONDS
 
 BOX_COLUMNS = ["video", "trajectory", "frame", "time", *FACE]
 VIDEO_SECONDS = 1e6  # videos are laid end to end on one clock, this far apart
 SAME_FRAME_SECONDS = 0.021  # half a frame at 24 fps
-MARK_IOU, MEAN_IOU = 0.4, 0.5
-ENOUGH_MARKS = 3
+MARK_IOU, MEAN_IOU = 0.4, 0.5  # another tracker's box of the same face overlaps this much: at worst, and on average
+ENOUGH_MARKS = 3  # half a second of them, which is longer than two faces take to cross
 
 Indices = NDArray[np.intp]
 

@@ -15,9 +15,8 @@ from typing import NamedTuple
 
 from pydantic import ValidationError
 
+from mvad_names.decisions.records import FORMAT, Decision, Face, Mention, in_force
 from mvad_names.errors import UserError
-from mvad_names.review.decisions import FORMAT, Decision, Face, Mention, face_rows, in_force, mention_rows
-from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
 
 class _File(NamedTuple):
@@ -83,15 +82,6 @@ class Log:
                 return path
         slug = re.sub(r"[^a-z0-9]+", "-", decision.reviewer.lower())[:30].strip("-") or "reviewer"
         return self.folder / f"{decision.at:%Y-%m-%d}-{slug}-{decision.id}.jsonl"
-
-
-def snapshot(folder: Path, root: Path) -> dict[str, int]:
-    """Write the decisions in force as tables below `root`, and count the rows."""
-    decisions = Log(folder).read()
-    faces, mentions = face_rows(decisions), mention_rows(decisions)
-    FACE_DECISIONS.write(root, faces)
-    MENTION_DECISIONS.write(root, mentions)
-    return {"face_decisions": len(faces), "mention_decisions": len(mentions)}
 
 
 def _stamp(path: Path) -> tuple[int, int, int]:

@@ -5,9 +5,10 @@ import subprocess
 
 import pytest
 
+from mvad_names.decisions.log import Log
+from mvad_names.decisions.records import Mention, mark_face
 from mvad_names.errors import UserError
-from mvad_names.review.decisions import Mention, mark_face
-from mvad_names.review.log import Log, snapshot
+from mvad_names.project.decisions import snapshot
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
 

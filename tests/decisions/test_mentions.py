@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from mvad_names.review.mentions import correct
+from mvad_names.decisions.mentions import correct
 from mvad_names.tables.captions import MENTIONS
 
 
