@@ -8,7 +8,9 @@ from mvad_names.files import digest, sha256
 
 PACKAGE = Path(__file__).parent
 # A pattern, not a parse: every `dvc repro` reads the whole library, and parsing it would double the scan's time.
-IMPORT = re.compile(r"^\s*(?:from (mvad_names[\w.]*) import (\([^)]*\)|.*)|import (mvad_names[\w.]*))", re.MULTILINE)
+IMPORT = re.compile(
+    r"^\s*(?:lazy )?(?:from (mvad_names[\w.]*) import (\([^)]*\)|.*)|import (mvad_names[\w.]*))", re.MULTILINE
+)
 READS_ASSETS = re.compile(r"PackageLoader|resources\.files|__file__")
 
 

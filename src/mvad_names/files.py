@@ -47,5 +47,5 @@ def read_memo(path: Path) -> dict[str, Any]:
     """A JSON object that only spares work, so a missing or damaged one is empty."""
     try:
         return dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}

@@ -142,7 +142,7 @@ def _on_cluster(function: Callable[..., Result], tasks: list[Task], address: str
         raise UserError("MVAD_NAMES_SCHEDULER is set, but Dask is missing: install the `cluster` extra.") from None
     try:
         client = Client(address, timeout=20)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise UserError(f"No Dask scheduler answers at {address}: start one, or unset MVAD_NAMES_SCHEDULER.") from None
     with client:
         if not client.nthreads():

@@ -73,7 +73,7 @@ def test_the_record_holds_no_path_and_notices_a_swapped_file(tmp_path):
     Weights("facenet", sha256(path), path).write(tmp_path / "face.json")
     assert json.loads((tmp_path / "face.json").read_text()) == {"kind": "facenet", "sha256": sha256(path)}
     recorded = Weights.read(tmp_path / "face.json", path)
-    assert recorded.locate(id) == path
+    assert recorded.locate() == path
     path.write_bytes(b"two")
     with pytest.raises(UserError, match="not the file that was recorded"):
-        recorded.locate(id)
+        recorded.locate()

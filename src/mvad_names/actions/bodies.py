@@ -34,13 +34,13 @@ class Body(NamedTuple):
     def box(self, frame: int) -> NDArray[np.float32]:
         return self.boxes[frame - self.first_frame]
 
-    def around(self, tracks: Sequence[int], fps: float) -> "Body":
+    def around(self, tracks: Sequence[int], fps: float) -> Body:
         """Just the boxes that `tracks`, in rising order, need."""
         start, stop = self.context(tracks[0], fps).start, self.context(tracks[-1], fps).stop
         return Body(start, self.boxes[start - self.first_frame : stop - self.first_frame], tuple(tracks))
 
 
-def choose_tracks(tracks: pd.DataFrame, fps: "pd.Series[float]", every: float) -> pd.DataFrame:
+def choose_tracks(tracks: pd.DataFrame, fps: pd.Series[float], every: float) -> pd.DataFrame:
     """Of each trajectory's `tracks`, one for `every` seconds and at least one, evenly spread. `fps` is by video."""
     tracks = tracks.sort_values("first_frame", kind="stable")
     starts = tracks.groupby("trajectory")["first_frame"]

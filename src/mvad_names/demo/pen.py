@@ -53,18 +53,18 @@ class Pen:
     touched: list[NDArray[np.complex128]] = field(default_factory=list)
 
     @classmethod
-    def blank(cls, box: tuple[float, float, float, float], pixels_per_unit: float) -> "Pen":
+    def blank(cls, box: tuple[float, float, float, float], pixels_per_unit: float) -> Pen:
         """A pen on a clear picture that shows `box`."""
         x_min, y_min, x_max, y_max = (round(side * pixels_per_unit) for side in box)
         return cls(np.zeros((y_max - y_min, x_max - x_min, 4), np.uint8), -complex(x_min, y_min), pixels_per_unit)
 
-    def at(self, point: Point, degrees: float = 0, scale: float = 1, mirror: bool = False) -> "Pen":
+    def at(self, point: Point, degrees: float = 0, scale: float = 1, mirror: bool = False) -> Pen:
         """A pen on the same picture whose origin is `point`, turned clockwise."""
         turn = np.exp(1j * np.radians(-degrees if self.mirrored else degrees))
         origin = complex(self.pixels([point])[0])
         return replace(self, origin=origin, unit=self.unit * scale * turn, mirrored=self.mirrored != mirror, touched=[])
 
-    def sides(self) -> tuple["Pen", "Pen"]:
+    def sides(self) -> tuple[Pen, Pen]:
         """This pen and its mirror image, for things that come in pairs."""
         return self, self.at((0, 0), mirror=True)
 
@@ -103,7 +103,7 @@ class Pen:
         self._stroke(colour, complex(*centre) + radius * np.append(_CIRCLE, 1), width)
 
     @contextmanager
-    def airbrush(self, colour: Colour, opacity: float, blur: float) -> Iterator["Pen"]:
+    def airbrush(self, colour: Colour, opacity: float, blur: float) -> Iterator[Pen]:
         """What the yielded pen draws in white is blurred, and tints only what is already on the picture."""
         stencil = replace(self, picture=np.zeros(self.picture.shape[:2], np.uint8))
         yield stencil

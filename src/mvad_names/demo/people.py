@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
 from mvad_names.demo.pen import Colour, palette
-
-T = TypeVar("T")
 
 CHARACTERS, EXTRAS = 4, 2
 NAMES = {
@@ -49,11 +46,11 @@ class Person:
     lip: float
 
 
-def pick(rng: np.random.Generator, options: Sequence[T]) -> T:
+def pick[T](rng: np.random.Generator, options: Sequence[T]) -> T:
     return options[int(rng.integers(len(options)))]
 
 
-def shuffled(rng: np.random.Generator, options: Sequence[T]) -> list[T]:
+def shuffled[T](rng: np.random.Generator, options: Sequence[T]) -> list[T]:
     return [options[index] for index in rng.permutation(len(options))]
 
 

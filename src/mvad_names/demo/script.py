@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from numpy.random import Generator
 
@@ -10,8 +9,6 @@ from mvad_names.demo.actions import ACTIONS, LOOP_FRAMES, STANDING, Action
 from mvad_names.demo.figures import Role
 from mvad_names.demo.people import CLOTHES, Person, pick, shuffled
 from mvad_names.demo.scenery import SETTINGS, Setting
-
-T = TypeVar("T")
 
 WIDTH, HEIGHT, FPS = 640, 360, 16
 FACE_SIZES = {1: (76, 92), 2: (56, 84), 3: (50, 68)}  # pixels, by the number of people in the shot
@@ -62,7 +59,7 @@ def write_script(rng: Generator, people: Sequence[Person], clips: int) -> list[S
     return scenes
 
 
-def _deal(rng: Generator, deck: Sequence[T]) -> Iterator[T]:
+def _deal[T](rng: Generator, deck: Sequence[T]) -> Iterator[T]:
     """Endless draws in which every card comes up equally often."""
     while True:
         yield from shuffled(rng, deck)

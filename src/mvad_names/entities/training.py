@@ -100,7 +100,7 @@ def _restore(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Opti
     """Load the checkpoint, and return how many steps it holds. A missing or damaged one holds none."""
     try:
         tensors, description = load_tensors(path)
-    except (OSError, SafetensorError):
+    except OSError, SafetensorError:
         return 0
     for name, weight in weights.items():
         weight.copy_(tensors.pop(name))

@@ -73,14 +73,14 @@ class Photo(NamedTuple):
     pixels: Image
 
     @classmethod
-    def open(cls, path: Path) -> "Photo":
+    def open(cls, path: Path) -> Photo:
         try:
             with Pillow.open(path) as image:
                 image.thumbnail((PORTRAIT_SIDE, PORTRAIT_SIDE))
                 return cls(np.asarray(ImageOps.exif_transpose(image).convert("RGB")))
         except Pillow.DecompressionBombError:
             raise UnusableFile("the picture has too many pixels") from None
-        except (OSError, ValueError, SyntaxError):
+        except OSError, ValueError, SyntaxError:
             raise UnusableFile("not a readable picture") from None
 
     def rgb(self, width: int, height: int) -> Image:

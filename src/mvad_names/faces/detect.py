@@ -73,7 +73,7 @@ class Detector:
         landmarks = (
             squares[:, None, :2] + values[:, 4:].reshape(-1, 2, 5).swapaxes(1, 2) * boxes.sizes(squares)[:, None]
         )
-        return list(map(Sighting, _regress(squares, values[:, :4]), scores.tolist(), landmarks))
+        return list(map(Sighting, _regress(squares, values[:, :4]), scores.tolist(), landmarks, strict=True))
 
 
 def square(faces: Boxes, pixel_aspect: float = 1.0, scale: float = 1.0) -> Boxes:

@@ -5,10 +5,13 @@ They take uint8 RGB images of (n, height, width, 3) and stay channels-last, whic
 
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mvad_names.models.state import read_state
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -22,9 +25,9 @@ class Network(NamedTuple):
 
 
 class Layer(NamedTuple):
-    weight: "Tensor"
-    bias: "Tensor"
-    slope: "Tensor"  # of its PReLU
+    weight: Tensor
+    bias: Tensor
+    slope: Tensor  # of its PReLU
 
 
 PNET = Network("pnet", 12, (2, 0, 0), 1)
@@ -43,7 +46,7 @@ def judge(network: Network, images: NDArray[np.uint8]) -> tuple[NDArray[np.float
     return 0.5 + 0.5 * np.tanh((outputs[..., 1] - outputs[..., 0]) / 2), outputs[..., 2:]
 
 
-def _forward(network: Network, images: "Tensor") -> "Tensor":
+def _forward(network: Network, images: Tensor) -> Tensor:
     from torch.nn.functional import conv2d, linear, max_pool2d, prelu
 
     *convolutions, last, heads = _layers(network, str(images.device))
@@ -70,7 +73,7 @@ def _layers(network: Network, device: str) -> list[Layer]:
 
     # Importing facenet_pytorch would bring in torchvision, seconds of every worker's time.
     path = distribution("facenet-pytorch").locate_file(f"facenet_pytorch/data/{network.name}.pt")
-    state = torch.load(str(path), map_location=device, weights_only=True)
+    state = {name: value.to(device) for name, value in read_state(Path(str(path))).items()}
     state["conv1.weight"] /= 128  # the networks expect pixels from -1 to 1
     names = [name.removesuffix(".bias") for name in state if name.endswith(".bias")]
     hidden = sorted(name for name in names if "_" not in name)

@@ -21,7 +21,7 @@ HELD_BOXES = 20_000  # rows gathered before a write: a table for every short cli
 
 
 @contextmanager
-def writing(root: Path) -> Iterator["Output"]:
+def writing(root: Path) -> Iterator[Output]:
     with ExitStack() as stack:
         tables = (BOXES, TRAJECTORIES, TRACKS, CROPS, SHOTS)
         output = Output({table.name: stack.enter_context(table.writer(root)) for table in tables})

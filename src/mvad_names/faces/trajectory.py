@@ -40,7 +40,7 @@ class Trajectory:
         sides = np.array([look.box for look in self.looks]).T
         return np.stack([np.interp(np.asarray(frames), known, side) for side in sides], axis=-1)
 
-    def between(self, start: float, stop: float) -> "Trajectory":
+    def between(self, start: float, stop: float) -> Trajectory:
         """The part from `start` up to, but without, `stop`. It has no looks if there is none."""
         first, last = int(max(start, self.first)), int(min(stop - 1, self.last))
         looks = [look for look in self.looks if first <= look.frame <= last]

@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from safetensors.torch import load_file
 from torch import Tensor
 from torchvision.transforms.functional import normalize
 from transformers import Dinov2Config, Dinov2Model, logging
 from transformers.image_utils import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
 
 from mvad_names.models.device import device
+from mvad_names.models.state import read_state
 
 
 class Dinov2:
@@ -16,7 +16,7 @@ class Dinov2:
         """Built from the one file whose hash `models` records."""
         logging.disable_progress_bar()
         small = Dinov2Config(hidden_size=384, num_attention_heads=6, image_size=518)
-        self._network = Dinov2Model.from_pretrained(None, config=small, state_dict=load_file(path)).to(device())
+        self._network = Dinov2Model.from_pretrained(None, config=small, state_dict=read_state(path)).to(device())
 
     def __call__(self, images: Tensor) -> Tensor:
         """RGB from 0 to 255, (n, height, width, 3), to tokens, (n, 1 + patches, 384).

@@ -7,6 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mvad_names.models.weights import Weights, dinov2_file
+lazy from mvad_names.models.c3d import C3D
+lazy from mvad_names.models.device import in_batches
+lazy from mvad_names.models.dinov2 import Dinov2
+lazy from mvad_names.models.facenet import FaceNet
 
 Encoder = Callable[[NDArray[np.uint8]], NDArray[np.float32]]
 
@@ -18,10 +22,7 @@ def face_encoder(weights: Weights) -> Encoder:
     """Crops, (n, 160, 160, 3), to unit vectors: (n, 512) from FaceNet, (n, 384) from the stand-in."""
     if weights.kind == "stand-in":
         return _stand_in
-    from mvad_names.models.device import in_batches
-    from mvad_names.models.facenet import FaceNet, read_facenet
-
-    return partial(in_batches, FaceNet(weights.locate(read_facenet)), size=16)
+    return partial(in_batches, FaceNet(weights.locate()), size=16)
 
 
 @cache
@@ -30,19 +31,13 @@ def image_encoder(weights: Weights | None = None) -> Encoder:
 
     The sides are multiples of 14. The class token is first, and the patches follow row by row.
     """
-    from mvad_names.models.device import in_batches
-    from mvad_names.models.dinov2 import Dinov2
-
-    return partial(in_batches, Dinov2(weights.locate(Dinov2) if weights else dinov2_file()), size=16)
+    return partial(in_batches, Dinov2(weights.locate() if weights else dinov2_file()), size=16)
 
 
 @cache
 def clip_encoder(weights: Weights) -> Encoder:
     """C3D: tracks, (n, 16, 112, 112, 3), to features, (n, 4096)."""
-    from mvad_names.models.c3d import C3D
-    from mvad_names.models.device import in_batches
-
-    return partial(in_batches, C3D(weights.locate(C3D)), size=2)
+    return partial(in_batches, C3D(weights.locate()), size=2)
 
 
 def _stand_in(crops: NDArray[np.uint8]) -> NDArray[np.float32]:

@@ -7,6 +7,8 @@ from mvad_names.errors import UserError
 from mvad_names.files import digest, sha256
 from mvad_names.models.download import Unavailable
 from mvad_names.models.weights import Weights, dinov2_file, facenet_file
+lazy from mvad_names.models import c3d
+lazy from mvad_names.models.facenet import read_facenet
 
 
 def detector_weights() -> Weights:
@@ -22,30 +24,23 @@ def face_weights(name: str, file: Path | None, on_demo: bool) -> Weights:
     if name == "stand-in":
         return Weights("stand-in", sha256(dinov2_file()))
     if file:
-        _try_facenet(_existing(file, "embed.weights", "vggface2, casia-webface or a state dict's path"))
+        read_facenet(_existing(file, "embed.weights", "vggface2, casia-webface or a state dict's path"))
         return Weights("facenet", sha256(file), file)
     try:
-        path = facenet_file(name, _try_facenet)
+        path = facenet_file(name)
     except Unavailable as error:
         if on_demo:
             return face_weights("stand-in", None, on_demo)
         raise Unavailable(f"FaceNet's {error} Or keep it anywhere and set `embed.weights` to its path.") from None
+    read_facenet(path)
     return Weights("vggface2" if name == "vggface2" else "casia-webface", sha256(path))
 
 
 def action_weights(c3d_file: Path | None) -> Weights:
     if c3d_file is None:
         return Weights("dinov2", sha256(dinov2_file()))
-    from mvad_names.models import c3d
-
     c3d.C3D(_existing(c3d_file, "actions.encoder", f"dinov2, or to the path of C3D's weights from {c3d.URL}"))
     return Weights("c3d", sha256(c3d_file), c3d_file)
-
-
-def _try_facenet(path: Path) -> None:
-    from mvad_names.models.facenet import read_facenet
-
-    read_facenet(path)
 
 
 def _existing(file: Path, parameter: str, choices: str) -> Path:

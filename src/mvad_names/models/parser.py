@@ -6,15 +6,14 @@ import sys
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 from platformdirs import user_cache_path
+lazy import spacy
+lazy from rattler import Client, Gateway
+lazy from rattler.package_streaming import download_and_extract
 
 from mvad_names.errors import UserError
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 NAME, VERSION = "en_core_web_md", "3.8.0"
 # PyPI does not carry spaCy's models. conda-forge does, and its index gives the SHA-256 that the download must have.
@@ -23,10 +22,8 @@ _PATIENCE_SECONDS = 120
 
 
 @cache
-def load_parser(exclude: tuple[str, ...] = ()) -> "Language":
+def load_parser(exclude: tuple[str, ...] = ()) -> spacy.Language:
     """The installed copy, else one fetched once into the user's cache. `exclude` names components not to load."""
-    import spacy
-
     if _is_installed():
         return spacy.load(NAME, exclude=exclude)
     folder = user_cache_path("mvad-names", ensure_exists=True) / f"{NAME}-{VERSION}"
@@ -34,7 +31,7 @@ def load_parser(exclude: tuple[str, ...] = ()) -> "Language":
         if folder.is_dir():
             try:
                 return spacy.load(folder, exclude=exclude)
-            except (OSError, ValueError, EOFError, KeyError):
+            except OSError, ValueError, EOFError, KeyError:
                 print(f"The copy of {NAME} in {folder} is damaged.", file=sys.stderr)
         _fetch(folder)
         return spacy.load(folder, exclude=exclude)
@@ -65,9 +62,6 @@ def _fetch(folder: Path) -> None:
 
 
 async def _download(folder: Path) -> None:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_and_extract
-
     client = Client(timeout=_PATIENCE_SECONDS)
     gateway = Gateway(cache_dir=folder / "index", client=client)
     (records,) = await gateway.query([_CHANNEL], ["noarch"], [_PACKAGE], recursive=False)

@@ -2,7 +2,6 @@
 
 import json
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -15,7 +14,13 @@ Kind = Literal["mtcnn", "vggface2", "casia-webface", "facenet", "stand-in", "din
 """`facenet` and `c3d` are a user's own file. `stand-in` is DINOv2 in FaceNet's place."""
 
 FACENET_RELEASE = "https://github.com/timesler/facenet-pytorch/releases/download/v2.2.9"
-FACENET_FILES = {"vggface2": "20180402-114759-vggface2.pt", "casia-webface": "20180408-102900-casia-webface.pt"}
+FACENET_FILES = {  # each with its SHA-256
+    "vggface2": ("20180402-114759-vggface2.pt", "281cebca8662831adb987a874bdcb36e73f5b1c6dc5ee5878f305e985625d99b"),
+    "casia-webface": (
+        "20180408-102900-casia-webface.pt",
+        "7a67afdbbc995fce5e10128675e318799a70698c2f433ba75dd7eb9a2f096e7d",
+    ),
+}
 DINOV2 = "facebook/dinov2-small"
 
 
@@ -35,10 +40,10 @@ class Weights:
     def write(self, path: Path) -> None:
         write_json(path, {"kind": self.kind, "sha256": self.sha256})
 
-    def locate(self, check: Callable[[Path], object]) -> Path:
-        """The very file that was recorded. A worker on another machine downloads it, and `check` tries that copy."""
+    def locate(self) -> Path:
+        """The very file that was recorded. A worker on another machine downloads it."""
         if self.kind in FACENET_FILES:
-            path = facenet_file(self.kind, check)
+            path = facenet_file(self.kind)
         elif self.kind in ("stand-in", "dinov2"):
             path = dinov2_file()
         elif self.file and self.file.is_file():
@@ -50,11 +55,11 @@ class Weights:
         return path
 
 
-def facenet_file(name: str, check: Callable[[Path], object]) -> Path:
+def facenet_file(name: str) -> Path:
     """facenet-pytorch's own download, kept where that library keeps it, so the two share one copy."""
     home = os.environ.get("TORCH_HOME") or Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "torch"
-    file = FACENET_FILES[name]
-    return download(f"{FACENET_RELEASE}/{file}", Path(home).expanduser() / "checkpoints" / file, check)
+    file, published = FACENET_FILES[name]
+    return download(f"{FACENET_RELEASE}/{file}", published, Path(home).expanduser() / "checkpoints" / file)
 
 
 def dinov2_file() -> Path:

@@ -68,7 +68,7 @@ def _read(file: SourceFile, required: list[str], optional: list[str]) -> pd.Data
         raise UserError(f"{file.name}: {error}") from None
 
 
-def _refuse(file: SourceFile, rows: pd.DataFrame, bad: "pd.Series[bool]", column: str, wanted: str) -> None:
+def _refuse(file: SourceFile, rows: pd.DataFrame, bad: pd.Series[bool], column: str, wanted: str) -> None:
     if bad.any():
         first = rows[bad].iloc[0]
         raise UserError(f"{file.name}, line {first.name}: {column} is {first[column]!r}; give {wanted}.")

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from mvad_names.errors import UserError
 from mvad_names.params.section import Section, read_document
-
-S = TypeVar("S", bound=Section)
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ class Project:
     def on_demo(self) -> bool:
         return self.source == (self.demo / "movies").resolve()
 
-    def params(self, section: type[S]) -> S:
+    def params[S: Section](self, section: type[S]) -> S:
         return section.of(self.document)
 
     def resolve(self, path: str) -> Path:

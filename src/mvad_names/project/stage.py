@@ -15,7 +15,7 @@ from mvad_names.errors import UserError, one_line_errors
 from mvad_names.files import write_json
 from mvad_names.parallel import Job, ParallelMap
 from mvad_names.params.section import Section, read_document
-from mvad_names.project.layout import Project, S
+from mvad_names.project.layout import Project
 from mvad_names.tables.source import skipped
 
 SKIPS_SHOWN = 10
@@ -39,7 +39,7 @@ class Stage:
         """Where the videos are. No stage declares it: `ingest` watches their content, so they may move."""
         return self.project.source
 
-    def params(self, section: type[S]) -> S:
+    def params[S: Section](self, section: type[S]) -> S:
         own = self.project.root / "pipelines" / self.name.rpartition("/")[0] / "params.yaml"
         return section.of(read_document(own)) if own.exists() else self.project.params(section)
 

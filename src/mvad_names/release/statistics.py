@@ -20,7 +20,7 @@ class Histogram(NamedTuple):
 
 
 def count_characters(
-    names: "pd.Series[str]",
+    names: pd.Series[str],
     mentions: pd.DataFrame,
     trajectories: pd.DataFrame,
     tracks: pd.DataFrame,

@@ -78,7 +78,7 @@ class Editions:
                 edition = Edition(self._data, stamps, self.scratch)
                 if not self._latest or stamps == self._stamps():
                     self._latest = edition
-        except (FileNotFoundError, pa.ArrowInvalid):
+        except FileNotFoundError, pa.ArrowInvalid:
             if not self._latest:
                 raise UserError("There are no faces to review yet. Run `dvc repro`, or wait for it to end.") from None
         except OSError:  # on a full disk, the edition at hand still serves

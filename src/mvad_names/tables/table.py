@@ -91,7 +91,7 @@ class Table:
                 writer.add(str(movie), group)
 
     @contextmanager
-    def writer(self, root: Path) -> Iterator["ShardWriter"]:
+    def writer(self, root: Path) -> Iterator[ShardWriter]:
         """Write a sharded table piece by piece, in flat memory. A movie's pieces must come in a row."""
         shutil.rmtree(self.path(root), ignore_errors=True)
         self.path(root).mkdir(parents=True)
@@ -135,7 +135,7 @@ class ShardWriter:
         self._pieces, self._bytes = [], 0
 
 
-def matrix(vectors: "pd.Series[Any]") -> NDArray[np.float32]:
+def matrix(vectors: pd.Series[Any]) -> NDArray[np.float32]:
     """A column of vectors as an array of (rows, width); (0, 0) if there are none."""
     return np.stack(vectors.to_list()) if len(vectors) else np.zeros((0, 0), np.float32)
 

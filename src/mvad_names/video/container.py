@@ -103,12 +103,7 @@ def _open(path: Path) -> InputContainer:
             raise UnusableFile("the file is empty")
         if status.st_size > MAX_BYTES:
             raise UnusableFile(f"the file is over the limit of {MAX_BYTES // 2**40} TiB")
-        return av.open(
-            f"file:{path.absolute()}",
-            container_options=_OPTIONS,
-            options=DECODER_OPTIONS | _OPENING,
-            metadata_errors="replace",
-        )
+        return av.open(f"file:{path.absolute()}", container_options=_OPTIONS, options=DECODER_OPTIONS | _OPENING)
     except OSError as error:
         raise UnusableFile(f"it cannot be read: {error.strerror}") from None
     except av.FFmpegError:

@@ -141,7 +141,7 @@ class _Blend(NamedTuple):
     energies: Floats  # (3, n): of the earlier, itself and the later
 
     @classmethod
-    def of(cls, pictures: Floats, reach: int) -> "_Blend":
+    def of(cls, pictures: Floats, reach: int) -> _Blend:
         energy, near, far = (
             np.vecdot(pictures[: len(pictures) - lag], pictures[lag:]) for lag in (0, reach, 2 * reach)
         )

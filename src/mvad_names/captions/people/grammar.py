@@ -32,9 +32,7 @@ class _Stand(NamedTuple):
     pronoun: str | None
 
 
-def parts(
-    captions: Sequence[tuple[str, Sequence[tuple[int, int]]]], parser: "Language", lexicon: Lexicon
-) -> list[Part]:
+def parts(captions: Sequence[tuple[str, Sequence[tuple[int, int]]]], parser: Language, lexicon: Lexicon) -> list[Part]:
     """A `Part` for each span of each caption, in order. A caption's spans must be sorted.
 
     Mentions are parsed as pronouns: the parser takes "Mara walks" for a compound noun far more often than "he walks".
@@ -99,7 +97,7 @@ def _in_subject(words: Sequence[Word], first: int) -> bool:
     return not words[first].joined or words[first - 1].key in ("and", "as", "while", "when", "but", "then", "now")
 
 
-def _verb_and_role(token: "Token") -> tuple[str | None, str]:
+def _verb_and_role(token: Token) -> tuple[str | None, str]:
     relative = next((child for child in token.children if child.dep_ == "relcl"), None)
     while token.dep_ in ("conj", "appos") and not _is_verb(token.head):  # "A and B run", "her son, B, runs"
         token = token.head
@@ -114,5 +112,5 @@ def _verb_and_role(token: "Token") -> tuple[str | None, str]:
     return None, "object" if token.dep_ in _OBJECTS else "other"
 
 
-def _is_verb(token: "Token") -> bool:
+def _is_verb(token: Token) -> bool:
     return token.pos_ in ("VERB", "AUX")

@@ -29,7 +29,7 @@ _AGENT_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ant", "ent")
 class Lexicon:
     """Every method takes a word's key: lower case, without accents."""
 
-    def __init__(self, parser: "Language") -> None:
+    def __init__(self, parser: Language) -> None:
         tables = parser.get_pipe("lemmatizer").lookups
         kinds = ("noun", "verb", "adj", "adv")
         self._lemmas = {kind: set(tables.get_table("lemma_index")[kind]) for kind in kinds}
@@ -104,7 +104,7 @@ class Lexicon:
 
 
 @cache
-def english_models() -> tuple["Language", Lexicon]:
+def english_models() -> tuple[Language, Lexicon]:
     parser = load_parser(("ner", "senter"))
     return parser, Lexicon(parser)
 

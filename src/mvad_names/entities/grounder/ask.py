@@ -135,7 +135,7 @@ def _open(path: Path, stamp: str) -> zipfile.ZipFile:
 
 
 @functools.lru_cache(1)
-def _load(grounders: Grounders, team: tuple[str, ...], identity: str) -> "list[DetrGrounder | MdetrGrounder]":
+def _load(grounders: Grounders, team: tuple[str, ...], identity: str) -> list[DetrGrounder | MdetrGrounder]:
     from mvad_names.entities.grounder.checkpoints import starting_model
     from mvad_names.entities.grounder.detr import DetrGrounder
     from mvad_names.entities.grounder.mdetr import MdetrGrounder

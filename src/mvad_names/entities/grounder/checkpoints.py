@@ -91,7 +91,7 @@ def load_official(path: Path, short_side: int) -> MDETR:
         backbone = next(name for weight, name in BACKBONES.items() if f"encoders.image.{weight}" in state)
         queries, width = state["queries"].shape
         inner = len(state["encoder.0.feed.up.weight"])
-    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError, LookupError, AttributeError, StopIteration):
+    except OSError, RuntimeError, EOFError, pickle.UnpicklingError, LookupError, AttributeError, StopIteration:
         raise UserError(
             f"{path} is no MDETR checkpoint with a ResNet or EfficientNet backbone; "
             "take one from https://github.com/ashkamath/mdetr."

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Self
 
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError, model_validator
 
@@ -14,8 +14,6 @@ from mvad_names.errors import UserError
 SPLITS = (TRAINING, VALIDATION, TESTING, HIDDEN)
 MAX_JSON_BYTES = 2**30
 MAX_TOKENS = 1000
-
-T = TypeVar("T")
 
 
 class _Segment(BaseModel):
@@ -37,10 +35,10 @@ class _Segment(BaseModel):
         return self
 
     def annotations(self) -> tuple[Annotation, ...]:
-        words = [tuple(map(Word, *pair)) for pair in zip(self.process_idx, self.process_clss, strict=True)]
+        words = [tuple(map(Word, *pair, strict=True)) for pair in zip(self.process_idx, self.process_clss, strict=True)]
         if not self.frame_ind:
             return tuple(map(Annotation, words))
-        return tuple(map(Annotation, words, self.frame_ind, self.process_bnd_box))
+        return tuple(map(Annotation, words, self.frame_ind, self.process_bnd_box, strict=True))
 
 
 class _Video(BaseModel):
@@ -62,7 +60,7 @@ class CaptionSet:
     classes: set[str] = field(default_factory=set)
 
 
-def read_json(path: Path, shape: type[T]) -> T:
+def read_json[T](path: Path, shape: type[T]) -> T:
     """A user's JSON file, checked against `shape`."""
     try:
         if path.stat().st_size > MAX_JSON_BYTES:

@@ -122,7 +122,7 @@ def _one_a_window(events: Iterable[Event]) -> Iterable[Event]:
 def _read_array(file: Path) -> Vectors:
     try:
         array = np.asarray(np.load(file), np.float32)
-    except (OSError, ValueError, EOFError, TypeError):
+    except OSError, ValueError, EOFError, TypeError:
         raise UserError(f"{file} is no array of numbers; write it again with `numpy.save`.") from None
     if array.ndim != 2 or not array.size or not np.isfinite(array).all():
         raise UserError(f"{file} must hold finite numbers in the shape (segments, width); it has {array.shape}.")

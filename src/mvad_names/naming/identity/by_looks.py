@@ -25,7 +25,7 @@ class Likeness:
     alike: float
 
     @classmethod
-    def of(cls, members: sparse.csr_array, embeddings: NDArray[np.float32], cut: float) -> "Likeness":
+    def of(cls, members: sparse.csr_array, embeddings: NDArray[np.float32], cut: float) -> Likeness:
         """`members` is (G, trajectories)."""
         sizes = members.sum(axis=1)
         means = (members.astype(np.float32) @ embeddings) / np.maximum(sizes, 1).astype(np.float32)[:, None]
