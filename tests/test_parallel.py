@@ -11,13 +11,22 @@ import psutil
 import pytest
 
 from mvad_names.cache import Cache
-from mvad_names.errors import UserError
+from mvad_names.errors import ProgramFault, UserError
 from mvad_names.parallel import Job, ParallelMap
 
 WORK = """
 import errno, os, signal, time
 import pandas as pd
 from mvad_names.errors import UnusableFile
+from mvad_names.models.gpus import network
+
+@network
+def multiplier(folder):
+    with (folder / "loads").open("a") as loads:
+        loads.write(f"{os.getpid()} ")
+    if (folder / "no model").exists():
+        raise KeyError("conv1")
+    return lambda a, b: a * b
 
 def square(number, folder):
     with (folder / "calls").open("a") as calls:
@@ -35,7 +44,13 @@ def square(number, folder):
         raise UnusableFile("not a video")
     if kind == "full":
         raise OSError(errno.ENOSPC, "No space left on device")
-    return {"rows": pd.DataFrame({"square": [number * number]})}
+    if kind == "bug":
+        return len(number)
+    if kind == "wait":
+        (folder / "waiting").touch()
+        while fault.exists():
+            time.sleep(0.05)
+    return {"rows": pd.DataFrame({"square": [multiplier(folder)(number, number)]})}
 """
 
 
@@ -49,7 +64,17 @@ class Squares:
         self.map = ParallelMap(self.cache, "test")
         jobs = [Job("movie", file(number), number, (number, self.folder)) for number in numbers]
         function = importlib.import_module("squares").square
-        return [int(result["rows"]["square"][0]) for _, result in self.map(function, jobs)]
+        return [int(result["rows"]["square"][0]) for _, result in self.map(function, jobs, gpu=True)]
+
+    def start(self, numbers):
+        """The same in a process of its own."""
+        script = (
+            "import signal, squares, pathlib; from mvad_names.parallel import *; here = pathlib.Path.cwd();"
+            "signal.signal(signal.SIGINT, signal.default_int_handler);"
+            f"jobs = [Job('', str(n), n, (n, here)) for n in {numbers}];"
+            "ParallelMap(Cache(here / 'cache'), '')(squares.square, jobs)"
+        )
+        return subprocess.Popen([sys.executable, "-c", script], cwd=self.folder, stderr=subprocess.DEVNULL)
 
     def calls(self):
         return sorted(map(int, (self.folder / "calls").read_text().split()))
@@ -62,7 +87,7 @@ class Squares:
 def squares(tmp_path, monkeypatch):
     (tmp_path / "squares.py").write_text(WORK)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     monkeypatch.setenv("MVAD_NAMES_WORKERS", "2")
     monkeypatch.delitem(sys.modules, "squares", raising=False)
     return Squares(tmp_path)
@@ -112,7 +137,50 @@ def test_a_hang_costs_that_file_alone(squares, monkeypatch):
     monkeypatch.setenv("MVAD_NAMES_PATIENCE", "10")
     squares.fault(2, "hang")
     assert squares([1, 2, 3]) == [1, 9]
-    assert squares.map.failures == {("movie", "2"): ("no result after 10 s", True)}
+    assert squares.map.failures == {("movie", "2"): ("no result after 10 s", True, "")}
+
+
+@pytest.mark.slow
+def test_a_run_that_sleeps_past_the_time_limit_loses_no_file(squares, monkeypatch):
+    monkeypatch.setenv("MVAD_NAMES_PATIENCE", "12")
+    squares.fault(3, "wait")
+    run = squares.start([3])
+    wait_until((squares.folder / "waiting").exists)
+    run.send_signal(signal.SIGSTOP)
+    time.sleep(13)
+    run.send_signal(signal.SIGCONT)
+    time.sleep(1.5)
+    (squares.folder / "fault-3").unlink()
+    run.wait(60)
+    assert (squares([3]), squares.calls()) == ([9], [])
+
+
+def test_our_fault_on_one_file_is_not_blamed_on_it(squares):
+    squares.fault(2, "bug")
+    assert squares([1, 2, 3]) == [1, 9]
+    assert squares.map.failures["movie", "2"].cause.startswith("a fault in mvad-names, not in the file (TypeError")
+
+
+def test_our_fault_on_every_file_stops_the_run_early_with_its_traceback(squares):
+    for number in range(40):
+        squares.fault(number, "bug")
+    with pytest.raises(ProgramFault, match=r"(?s)squares\.py.*TypeError"):
+        squares(range(40))
+    assert len(squares.calls()) < 15
+
+
+def test_a_model_that_does_not_load_stops_the_run_with_the_cause(squares):
+    (squares.folder / "no model").touch()
+    with pytest.raises(ProgramFault, match=r"The multiplier could not be loaded\. KeyError: 'conv1'"):
+        squares([1, 2])
+
+
+def test_a_gpu_has_one_process_however_many_workers_there_are(squares, monkeypatch):
+    monkeypatch.setattr("mvad_names.workers.gpu_names", lambda: ["cpu"])
+    squares.fault(1, "crash")  # so that the jobs cannot all go to one worker
+    assert squares(range(12)) == [number**2 for number in range(12) if number != 1]
+    (feeder,) = (squares.folder / "loads").read_text().split()
+    assert not psutil.pid_exists(int(feeder))
 
 
 def test_a_full_disk_stops_the_run_and_blames_no_file(squares):
@@ -124,12 +192,7 @@ def test_a_full_disk_stops_the_run_and_blames_no_file(squares):
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_run_leaves_no_worker_and_goes_on_where_it_stopped(squares, stop):
     squares.fault(3, "hang")
-    script = (
-        "import signal, squares, pathlib; from mvad_names.parallel import *; here = pathlib.Path.cwd();"
-        "signal.signal(signal.SIGINT, signal.default_int_handler);"
-        "ParallelMap(Cache(here / 'cache'), '')(squares.square, [Job('', str(n), n, (n, here)) for n in (1, 2, 3)])"
-    )
-    run = subprocess.Popen([sys.executable, "-c", script], cwd=squares.folder, stderr=subprocess.DEVNULL)
+    run = squares.start([1, 2, 3])
     wait_until(lambda: (squares.folder / "hanging").exists() and len(list(squares.entries.glob("[!.]*"))) == 2)
     workers = psutil.Process(run.pid).children()
     os.kill(run.pid, stop)

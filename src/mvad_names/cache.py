@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+import zlib
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from mvad_names.files import replacing
 Result = dict[str, pd.DataFrame]
 
 SPARE_BYTES = 256 * 2**20
+# A flipped bit may also read as an unknown compression or a password, which zipfile reports as a `RuntimeError`.
+DAMAGE = OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error
 
 
 def pack(result: Result) -> bytes:
@@ -48,7 +51,7 @@ class Cache:
             os.utime(self._folder / key)
             with zipfile.ZipFile(self._folder / key) as archive:
                 streams = {name: pa.ipc.open_stream(archive.read(name)) for name in archive.namelist()}
-        except Exception:  # zipfile has half a dozen errors for as many kinds of damage
+        except DAMAGE:
             return None
         return {name: stream.read_all().to_pandas(use_threads=False) for name, stream in streams.items()}
 

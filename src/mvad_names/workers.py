@@ -9,18 +9,29 @@ import os
 import signal
 import sys
 import threading
+import time
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import contextmanager
+from importlib.util import find_spec
 from itertools import islice
 from typing import Any, NamedTuple
 
+lazy import psutil
+lazy from distributed import Client, KilledWorker, as_completed
+lazy from joblib import cpu_count
+lazy from pebble import ProcessExpired, ProcessPool
+
 from mvad_names.cache import Result, pack
-from mvad_names.errors import UnusableFile, UserError, is_full_disk
+from mvad_names.errors import ProgramFault, UnusableFile, UserError, is_full_disk, is_out_of_memory
+from mvad_names.models.gpus import Feeder, feeding, gpu_names, send_to
 
 WORKER_BYTES = 2 * 2**30
 PATIENCE_SECONDS = 300
 THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "OPENCV_FOR_THREADS_NUM")
+TICK_SECONDS = 1.0
+"""How often the tasks' clocks go on. A far longer wait means that the machine slept, which no task is charged for."""
 CRASHED = "its worker crashed, or was killed for lack of memory"
 
 
@@ -38,23 +49,22 @@ class Task(NamedTuple):
 class Failure(NamedTuple):
     cause: str
     retry: bool
+    trace: str = ""
+    """The traceback, where the fault is the program's."""
 
 
 Outcomes = Iterator[tuple[Task, bytes | Failure]]
 
 
-def execute(function: Callable[..., Result], tasks: list[Task]) -> Outcomes:
-    """Yield each task as it ends, with its packed result or its failure."""
+def execute(function: Callable[..., Result], tasks: list[Task], gpu: bool) -> Outcomes:
+    """Yield each task as it ends, with its packed result or its failure. `gpu`: whether the tasks run networks."""
     if address := os.environ.get("MVAD_NAMES_SCHEDULER"):
         return _on_cluster(function, tasks, address)
-    return _in_processes(function, tasks)
+    return _in_processes(function, tasks, gpu_names() if gpu else [])
 
 
 def worker_count() -> int:
     """Every core that this process may use, as far as memory allows."""
-    import psutil
-    from joblib import cpu_count
-
     return _setting("MVAD_NAMES_WORKERS") or max(min(cpu_count(), psutil.virtual_memory().total // WORKER_BYTES), 1)
 
 
@@ -71,36 +81,39 @@ def _attempt(function: Callable[..., Result], args: tuple[Any, ...]) -> bytes | 
         return pack(function(*args))
     except UnusableFile as error:
         return Failure(str(error), retry=False)
+    except UserError, ProgramFault, ImportError:
+        raise
     except Exception as error:
-        if is_full_disk(error) or isinstance(error, UserError | ImportError) or os.environ.get("MVAD_NAMES_DEBUG"):
+        if is_full_disk(error) or is_out_of_memory(error) or os.environ.get("MVAD_NAMES_DEBUG"):
             raise  # no fault of this file
         # `strerror` has no local path in it, and causes end up in the release.
-        cause = getattr(error, "strerror", None) or error
-        return Failure(f"{type(error).__name__}: {' '.join(str(cause).split())}", retry=True)
+        cause = f"{type(error).__name__}: {' '.join(str(getattr(error, 'strerror', None) or error).split())}"
+        return Failure(f"a fault in mvad-names, not in the file ({cause})", retry=True, trace=traceback.format_exc())
 
 
-def _in_processes(function: Callable[..., Result], tasks: list[Task]) -> Outcomes:
-    from pebble import ProcessExpired, ProcessPool
-
+def _in_processes(function: Callable[..., Result], tasks: list[Task], gpus: list[str]) -> Outcomes:
     count, waiting = min(worker_count(), len(tasks)), iter(tasks)
     running: dict[Future[bytes | Failure], Task] = {}
-    others = set(multiprocessing.active_children())
-    with _one_thread_each():
-        pool = ProcessPool(count, initializer=_follow_parent, context=multiprocessing.get_context("spawn"))
+    spent = dict.fromkeys((task.key for task in tasks), 0.0)
+    with feeding(gpus, _follow_parent) as feeders, _one_core_each():
+        others, spawn = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
+        pool = ProcessPool(count, initializer=_start_worker, initargs=[feeders], context=spawn)
         try:
             while True:
                 for task in islice(waiting, 3 * count - len(running)):
-                    running[pool.schedule(_attempt, [function, task.args], timeout=task.time_limit)] = task
+                    running[pool.schedule(_attempt, [function, task.args])] = task
                 if not running:
                     return
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    task = running.pop(future)
-                    try:
-                        yield task, future.result()
-                    except ProcessExpired:
-                        yield task, Failure(CRASHED, retry=True)
-                    except TimeoutError:
-                        yield task, Failure(f"no result after {task.time_limit:.0f} s", retry=True)
+                # Pebble's own time limit goes by the wall clock.
+                before = time.monotonic()
+                wait(running, TICK_SECONDS, FIRST_COMPLETED)
+                waited = min(time.monotonic() - before, TICK_SECONDS)
+                for future, task in list(running.items()):
+                    spent[task.key] += waited * future.running()
+                    if future.done():
+                        yield running.pop(future), _outcome(future)
+                    elif spent[task.key] > task.time_limit and future.cancel():
+                        yield running.pop(future), Failure(f"no result after {task.time_limit:.0f} s", retry=True)
         except BrokenExecutor:
             raise UserError("The workers were killed from outside. Run again; finished work is kept.") from None
         finally:
@@ -111,16 +124,28 @@ def _in_processes(function: Callable[..., Result], tasks: list[Task]) -> Outcome
             pool.join()
 
 
+def _outcome(future: Future[bytes | Failure]) -> bytes | Failure:
+    try:
+        return future.result()
+    except ProcessExpired:
+        return Failure(CRASHED, retry=True)
+
+
 @contextmanager
-def _one_thread_each() -> Iterator[None]:
+def _one_core_each() -> Iterator[None]:
     """Numeric libraries read their thread count as they load, so a worker must be born with it."""
     before = dict(os.environ)
-    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"))
+    os.environ.update(dict.fromkeys(THREAD_LIMITS, "1"), MVAD_NAMES_DEVICE="cpu")
     try:
         yield
     finally:
         os.environ.clear()
         os.environ.update(before)
+
+
+def _start_worker(feeders: list[Feeder]) -> None:
+    _follow_parent()
+    send_to(feeders)
 
 
 def _follow_parent() -> None:
@@ -136,10 +161,8 @@ def _follow_parent() -> None:
 
 
 def _on_cluster(function: Callable[..., Result], tasks: list[Task], address: str) -> Outcomes:
-    try:
-        from distributed import Client, KilledWorker, as_completed
-    except ImportError:
-        raise UserError("MVAD_NAMES_SCHEDULER is set, but Dask is missing: install the `cluster` extra.") from None
+    if not find_spec("distributed"):
+        raise UserError("MVAD_NAMES_SCHEDULER is set, but Dask is missing: install the `cluster` extra.")
     try:
         client = Client(address, timeout=20)
     except OSError, ValueError:

@@ -60,11 +60,11 @@ class Stage:
         self._skipped.append(rows)
 
     def map(
-        self, function: Callable[..., Result], jobs: Iterable[Job], *, optional: bool = False
+        self, function: Callable[..., Result], jobs: Iterable[Job], *, optional: bool = False, gpu: bool = False
     ) -> Iterator[tuple[Job, Result]]:
         """The parallel map. The stage fails if most files do, unless they are `optional`."""
         jobs, self._mapped = list(jobs), True
-        results = self._map(function, jobs)
+        results = self._map(function, jobs, gpu)
         files = {(job.movie, job.file) for job in jobs}
         failed = sorted(files & self._map.failures.keys())
         if not optional:
@@ -84,7 +84,7 @@ class Stage:
 
     def _report_skipped(self) -> None:
         table = skipped(self.name)
-        rows = [(*file, *failure) for file, failure in self._map.failures.items()]
+        rows = [(*file, failure.cause, failure.retry) for file, failure in self._map.failures.items()]
         rows += [row for part in self._skipped if len(part) for row in part[list(table.columns)].to_numpy().tolist()]
         found = pd.DataFrame(rows, columns=list(table.columns)).drop_duplicates().sort_values(["file", "cause"])
         table.write(self.data, found)
