@@ -4,7 +4,7 @@ import unicodedata
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.source.scan import is_one_movie, scan
+from mvad_names.source.scan import portrait_folder, scan
 from mvad_names.source.videos import video_id
 
 
@@ -55,13 +55,44 @@ def test_a_misplaced_file_is_reported_with_its_cause(tmp_path):
     assert "portraits/<character>/" in causes["M/portraits/Ann.jpg"]
 
 
-def test_one_movies_folder_is_not_taken_for_a_source(tmp_path):
-    put(tmp_path, "film.mp4", "film.srt")
-    with pytest.raises(UserError, match="one folder for each movie"):
-        scan(tmp_path)
-    assert is_one_movie(tmp_path)
-    put(tmp_path, "M/a.mp4")
-    assert not is_one_movie(tmp_path)
+@pytest.mark.parametrize(
+    ("names", "movies"),
+    [
+        (["film.mp4", "film.srt"], {"Films"}),
+        (["film.mp4", "Extras/trailer.mp4"], {"Films"}),
+        (["cast.csv", "Season 1/e1.mp4", "Season 2/e1.mp4"], {"Films"}),
+        (["A/cast.csv", "A/a.mp4", "B/b.mp4", "stray.mp4"], {"A", "B"}),
+    ],
+)
+def test_one_movies_folder_is_told_from_a_shelf(tmp_path, names, movies):
+    put(source := tmp_path / "Films", *names)
+    videos = scan(source).videos
+    assert {file.movie for file in videos} == movies
+    assert all((source / file.name).is_file() for file in videos)
+
+
+def test_a_film_takes_what_is_its_own_and_no_other_video(tmp_path):
+    own = ["Subs/e1/English.srt", "captions.tsv", "cast.csv", "e1 - AD.vtt", "e1.en.srt"]
+    others = ["e10.mp4", "e10.srt", "e1.part2.mp4", "e1.part2.srt", "Subs/e10/English.srt", "taxes.csv", "M/e1.mp4"]
+    put(tmp_path, "e1.mp4", "portraits/Ann/1.jpg", *own, *others)
+    listing = scan(tmp_path / "e1.mp4")
+    assert [(file.movie, file.name) for file in listing.videos] == [("e1", "e1.mp4")]
+    assert [file.name for file in listing.texts] == own
+    assert [portrait_folder(file) for file in listing.portraits] == ["Ann"]
+    assert not listing.skipped
+
+
+def test_a_file_servers_bins_and_thumbnails_are_passed_over(tmp_path):
+    put(
+        tmp_path,
+        "#recycle/a.mp4",
+        "@Recycle/a.mp4",
+        "#snapshot/M/a.mp4",
+        "M/.@__thumb/a.mp4",
+        "M/a.mp4",
+        "#Alive/a.mp4",
+    )
+    assert [file.name for file in scan(tmp_path).videos] == ["#Alive/a.mp4", "M/a.mp4"]
 
 
 def test_a_title_may_begin_with_a_dot(tmp_path):

@@ -8,7 +8,7 @@ from mvad_names.captions.files import CaptionFile
 from mvad_names.captions.footage import Footage
 from mvad_names.captions.formats.rows import DELIMITERS
 from mvad_names.captions.ids import clip_id, fold
-from mvad_names.source.scan import composed
+from mvad_names.source.scan import SUBTITLE_FOLDER, composed
 
 _DESCRIBES = {"ad", "dvs", "description", "descriptions", "described", "audiodescription"}
 _ENGLISH = {"en", "eng", "english"}
@@ -16,9 +16,6 @@ _ENGLISH = {"en", "eng", "english"}
 _SUFFIXES = re.compile(rf"(?:\.(?:[a-z]{{2,3}}(?:-\w{{2,4}})?|forced|english|{'|'.join(sorted(_DESCRIBES))}))+$", re.I)
 # And what people type there: `film_ad`, `film - Audio Description (English)`.
 _MARKS = re.compile(rf"(?:[\W_]++(?:audio|{'|'.join(sorted(_DESCRIBES | _ENGLISH))}))+\W*$", re.I)
-_SUBTITLE_FOLDER = re.compile(
-    r"(?:audio.?)?(?:sub|subtitle|caption|description|annotation|srt|vtt)s?(?:.?files)?", re.I
-)
 
 
 def is_subtitles(file: CaptionFile) -> bool:
@@ -36,13 +33,13 @@ def subtitled_film(file: CaptionFile, footage: Footage) -> tuple[str, str]:
     if movie not in footage.of_movie and not file.source.given:  # subtitles may be kept apart from their films
         owners = next((footage.movies_with[fold(n)] for n in names if fold(n) in footage.movies_with), [])
         named = footage.folders.find(bare)
-        own = None if _SUBTITLE_FOLDER.fullmatch(movie or "") else movie
+        own = None if SUBTITLE_FOLDER.fullmatch(movie or "") else movie
         movie = named or own or (owners[0] if len(owners) == 1 else bare)
     movie = movie or bare
     film = next(filter(None, (footage.film(movie, name) for name in names)), None)
     # A file named for a broken video must not fall to the one that is left.
     if not film and footage.videos_in(folder := file.source.path.parent).isdisjoint(names):
-        in_subfolder = file.source.name.count("/") > 1  # as in `Subs/<episode>/English.srt`
+        in_subfolder = bool(file.source.folders)  # as in `Subs/<episode>/English.srt`
         film = (footage.film(movie, folder.name) if in_subfolder else None) or footage.only_film(movie)
     return movie, film.video if film else bare
 

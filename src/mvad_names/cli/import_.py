@@ -41,7 +41,7 @@ def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, *
     project, official = Project.find(), read_tracks(pickle)
     if project.on_demo:
         ensure_demo(project)
-    listing = scan(project.source, project.given)
+    listing = scan(project.named_source, project.given)
     videos, _ = find_videos(project, listing)
     plan = Plan(videos, {file.movie for file in (*listing.videos, *listing.texts) if file.movie})
     cache = Cache(project.cache / "jobs" / "import")

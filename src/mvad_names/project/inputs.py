@@ -14,7 +14,7 @@ from mvad_names.params.captions import IngestParams
 from mvad_names.project.given import read_pins, read_tracks
 from mvad_names.project.layout import Project
 from mvad_names.project.stage import refuse_if_mostly_unusable
-from mvad_names.source.scan import Listing, Skip, composed, scan
+from mvad_names.source.scan import Listing, Skip, portrait_folder, scan
 from mvad_names.source.videos import describe_videos
 from mvad_names.tables.source import PORTRAITS
 
@@ -51,15 +51,15 @@ class Inputs:
             refuse_if_mostly_unusable(causes[: self.captions.unusable], self.captions.unusable + self.captions.usable)
         if not len(self.videos) and not len(self.captions.captions):
             first = "".join(f" ({row.file}: {row.cause})" for row in self.skipped.head(1).itertuples())
-            raise UserError(f"The source has no video or caption{first}. It should hold one folder for each movie.")
+            raise UserError(f"The source has no video or caption{first}.")
 
 
 def read_inputs(project: Project, hashed: bool = True) -> Inputs:
-    listing = scan(project.source, project.given)
+    listing = scan(project.named_source, project.given)
     videos, unusable = find_videos(project, listing, hashed)
     captions = read_captions(listing.texts, videos, project.params(IngestParams))
     portraits = pd.DataFrame(
-        [(f.movie, composed(f.name.split("/")[2]), f.name, sha256(f.path)) for f in listing.portraits],
+        [(f.movie, portrait_folder(f), f.name, sha256(f.path)) for f in listing.portraits],
         columns=list(PORTRAITS.columns),
     )
     skipped = [*listing.skipped, *unusable, *captions.skipped[list(Skip._fields)].itertuples(index=False)]

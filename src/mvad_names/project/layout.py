@@ -52,14 +52,21 @@ class Project:
         return read_document(self.root / "params.yaml")
 
     @cached_property
-    def source(self) -> Path:
+    def named_source(self) -> Path:
+        """What `source` in params.yaml names: a film, a movie's folder, or a folder of those."""
         if not isinstance(source := self.document.get("source"), str) or not source:
-            raise UserError("params.yaml: set `source` to a folder of movie folders.")
-        if (self.home / "data").is_relative_to(folder := self.resolve(source)):
+            raise UserError("params.yaml: set `source` to a film, a movie's folder, or a folder of those.")
+        if (self.home / "data").is_relative_to(path := self.resolve(source)):
             raise UserError(
-                f"params.yaml: the source {folder} holds the project's own data. Give the movies a folder of their own."
+                f"params.yaml: the source {path} holds the project's own data. Give the movies a folder of their own."
             )
-        return folder
+        # A film may be a link, and its captions lie beside the link.
+        return self.resolve(str(Path(source).parent)) / Path(source).name if path.is_file() else path
+
+    @cached_property
+    def source(self) -> Path:
+        """The folder that the names of the source's files start from."""
+        return self.named_source.parent if self.named_source.is_file() else self.named_source
 
     @property
     def on_demo(self) -> bool:

@@ -95,9 +95,10 @@ def check_pin(project: Project) -> None:
 
 def keep_source_out_of_git(project: Project) -> None:
     """Films inside the project must not be swept up by `git add` or by `dvc exp run`."""
-    if project.source.is_relative_to(project.home) and not project.source.is_relative_to(project.home / "data"):
-        path = project.source.relative_to(project.home).as_posix()
-        _ignore(project.home, ["/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in path) + "/"])
+    source = project.named_source if project.source == project.home else project.source
+    if source.is_relative_to(project.home) and not source.is_relative_to(project.home / "data"):
+        path = source.relative_to(project.home).as_posix()
+        _ignore(project.home, ["/" + "".join(f"\\{c}" if c in "*?[\\" else c for c in path) + "/" * source.is_dir()])
 
 
 def _set_source(root: Path, source: Path) -> None:
