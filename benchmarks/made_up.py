@@ -114,7 +114,7 @@ def movie_tables(movie, size, looks_of_actions, random):
     said = clips.assign(**{column: said[column].str.strip().to_numpy() for column in said})
     file = said.assign(file=f"{movie}/captions.tsv", encoding="utf-8", syntax="\t", raw=said.text)
     split = mentions[["movie", "clip"]].drop_duplicates()
-    cast = pd.DataFrame({"movie": movie, "character": names, "alias": None})
+    cast = pd.DataFrame({"movie": movie, "character": names, "alias": None, "pronoun": None})
     crop = encode(random.integers(256, size=(8, 8, 3), dtype=np.uint8).repeat(20, 0).repeat(20, 1), 80)
     return [
         (source.VIDEOS, videos),

@@ -2,12 +2,30 @@
 
 import pandas as pd
 
-from mvad_names.captions.mentions import CAPTION_KEY, casts_of, joined, keyed, parse_movie, parse_spans, with_someone
+from mvad_names.captions.mentions import (
+    CAPTION_KEY,
+    casts_of,
+    joined,
+    keyed,
+    parse_movie,
+    parse_spans,
+    with_pronouns,
+    with_someone,
+)
 from mvad_names.decisions.mentions import correct
 from mvad_names.parallel import Job
 from mvad_names.params.captions import MentionsParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import CAPTIONS, CAST, CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SOMEONE_CAPTIONS
+from mvad_names.tables.captions import (
+    CAPTIONS,
+    CAST,
+    CHARACTERS,
+    CLIPS,
+    MENTIONS,
+    NAMED_PORTRAITS,
+    SOMEONE_CAPTIONS,
+    SPEAKERS,
+)
 from mvad_names.tables.review import MENTION_DECISIONS, UNMATCHED_MENTIONS
 from mvad_names.tables.source import PORTRAITS
 
@@ -17,7 +35,7 @@ AMBIGUITIES_SHOWN = 5
 def main(stage: Stage) -> None:
     discover = stage.params(MentionsParams).discover
     captions, portraits = CAPTIONS.read(stage.data), PORTRAITS.read(stage.data)
-    casts = casts_of(CAST.read(stage.data))
+    casts = casts_of(cast := CAST.read(stage.data))
     of_movie = dict(list(captions.groupby("movie")))
     folders = portraits.groupby("movie")["character"].unique()
 
@@ -39,7 +57,8 @@ def main(stage: Stage) -> None:
     names = [shown.get(key, key[1]) for key in zip(portraits["movie"], portraits["character"], strict=True)]
 
     MENTIONS.write(stage.data, mentions)
-    CHARACTERS.write(stage.data, pd.DataFrame(sorted(set(characters)), columns=list(CHARACTERS.columns)))
+    CHARACTERS.write(stage.data, with_pronouns(characters, cast))
+    SPEAKERS.write(stage.data, SPEAKERS.empty())
     NAMED_PORTRAITS.write(stage.data, portraits.assign(character=names))
     SOMEONE_CAPTIONS.write(stage.data, with_someone(captions, mentions))
     UNMATCHED_MENTIONS.write(stage.data, unmatched)

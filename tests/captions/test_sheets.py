@@ -3,6 +3,7 @@
 import pytest
 
 from mvad_names.captions.formats.text import MAX_FILE_BYTES
+from mvad_names.captions.mentions import with_pronouns
 from mvad_names.captions.sheets import read_sheet
 from mvad_names.errors import UnusableFile
 
@@ -20,6 +21,28 @@ from mvad_names.errors import UnusableFile
 def test_a_cast_reads_the_same_however_it_was_saved(read, rows, content):
     cast = read({"m/Cast.csv": content}).cast
     assert rows(cast, "character alias") == [("Zoë Hale", None), ("Zoë Hale", "Zo"), ("Zoë Hale", "Z"), ("Will", None)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "character,pronoun\nAnn,she\nBo,he\nCy,they\nDi,\n",
+        "Pronouns;Name\nShe/They;Ann\nHe / Him;Bo\nhe/she;Cy\n?;Di\n",
+        "character,aliases,Gender (M/F)\nAnn,,F\nBo,, Male \nCy,,non-binary\nDi,,N/A\n",
+        "role\tsex\tpronoun\nAnn\tmale\ther\nBo\tm\nCy\tf\tthem\nDi\n",
+    ],
+)
+def test_the_casts_pronouns_reach_the_characters_however_they_are_typed(read, rows, content):
+    found = read({"m/cast.csv": content})
+    characters = with_pronouns([("m", name) for name in ("ANN", "Bo", "Cy", "Di")], found.cast)
+    assert rows(characters, "character pronoun") == [("ANN", "she"), ("Bo", "he"), ("Cy", None), ("Di", None)]
+    assert found.skipped.empty
+
+
+def test_a_coded_gender_is_reported_and_not_guessed(read, rows):
+    found = read({"m/cast.csv": "character,gender\nAnn,1\n"})
+    assert rows(found.cast, "character pronoun") == [("Ann", None)]
+    assert found.skipped["cause"].item() == "line 2: `1` is no pronoun; write he, she or they"
 
 
 def test_names_stay_text_and_none_is_a_label(read):

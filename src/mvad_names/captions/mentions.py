@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
+from mvad_names.captions.ids import fold
 from mvad_names.captions.people.grammar import Part, parts
 from mvad_names.captions.people.identify import Mention, identify
 from mvad_names.captions.people.lexicon import english_models
-from mvad_names.tables.captions import MENTIONS
+from mvad_names.tables.captions import CHARACTERS, MENTIONS
 
 CAPTION_KEY = ["movie", "clip", "caption"]
 Cast = Sequence[tuple[str, str | None]]
@@ -68,6 +69,16 @@ def casts_of(cast: pd.DataFrame) -> dict[str, list[tuple[str, str | None]]]:
     for movie, character, alias in cast[["movie", "character", "alias"]].itertuples(index=False):
         casts[movie].append((character, None if pd.isna(alias) else alias))
     return casts
+
+
+def with_pronouns(characters: Iterable[tuple[str, str]], cast: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `CHARACTERS` for pairs of a movie and a name. Where casts disagree on a pronoun, there is none."""
+    told = defaultdict(set)
+    for movie, character, pronoun in cast[["movie", "character", "pronoun"]].dropna().itertuples(index=False):
+        told[movie, fold(character)].add(pronoun)
+    agreed = {key: pronouns.pop() for key, pronouns in told.items() if len(pronouns) == 1}
+    rows = [(movie, name, agreed.get((movie, fold(name)))) for movie, name in sorted(set(characters))]
+    return pd.DataFrame(rows, columns=list(CHARACTERS.columns), dtype="str")
 
 
 def with_someone(captions: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from mvad_names.captions.cast import read_cast
+from mvad_names.captions.cast import CastEntry, read_cast
 from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, is_companion, parse_file, promises_captions
 from mvad_names.captions.footage import Footage
 from mvad_names.captions.formats.entry import Entry
@@ -101,17 +101,21 @@ def read_captions(files: list[SourceFile], videos: pd.DataFrame, params: IngestP
     )
 
 
-def _read_casts(files: list[SourceFile], report: _Report) -> dict[str, list[tuple[str, str | None]]]:
-    casts: dict[str, list[tuple[str, str | None]]] = {}
+def _read_casts(files: list[SourceFile], report: _Report) -> dict[str, list[CastEntry]]:
+    casts: dict[str, list[CastEntry]] = {}
     replaced = {file.movie for file in files if file.given}
     for file in files:
         if file.movie is None:
             report.refuse(file, "a cast belongs to one movie; move it into that movie's folder")
         elif file.given or file.movie not in replaced:
             try:
-                casts[file.movie] = list(dict.fromkeys(casts.get(file.movie, []) + read_cast(file.path)))
+                entries, faults = read_cast(file.path)
             except UnusableFile as error:
                 report.refuse(file, str(error))
+                continue
+            casts[file.movie] = list(dict.fromkeys(casts.get(file.movie, []) + entries))
+            for fault in faults:
+                report.add(file, fault)
     return casts
 
 

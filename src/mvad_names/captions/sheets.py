@@ -47,14 +47,18 @@ def parse_sheet(text: str, headings: Headings, required: Sequence[str]) -> Sheet
 
 
 def read_sheet(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), synonyms: Headings | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    synonyms: Headings | None = None,
+    headed: Sequence[str] = (),
 ) -> pd.DataFrame:
     """The named columns as strings, empty where the file has nothing, indexed by line number.
 
-    Without a header, the columns must come in the order given. Raises `UnusableFile`.
+    Without a header, the columns must come in the order given, and none of `headed`. Raises `UnusableFile`.
     """
     names = [*required, *optional]
-    headings = {name: [name, *(synonyms or {}).get(name, ())] for name in names}
+    headings = {name: [name, *(synonyms or {}).get(name, ())] for name in (*names, *headed)}
     sheet = parse_sheet(read_text(path).content, headings, required)
     columns, rows = sheet.columns, sheet.rows
     if not columns and rows:
@@ -62,7 +66,7 @@ def read_sheet(
             raise UnusableFile(f"no header names the columns {', '.join(required)}; add one as the first row")
         columns = {name: index for index, name in enumerate(names)}
         rows = rows[next(i for i, row in enumerate(rows) if len(row.cells) >= len(required)) :]
-    cells = {name: [cell_at(sheet, row, columns.get(name)) for row in rows] for name in names}
+    cells = {name: [cell_at(sheet, row, columns.get(name)) for row in rows] for name in headings}
     return pd.DataFrame(cells, index=[row.line for row in rows], dtype=str)
 
 

@@ -7,6 +7,7 @@ SPLIT_NAMES = ("train", "val", "test")
 
 CAPTION = Column(INT, "Which of the clip's captions, from 0.")
 START = Column(INT, "The offset of the mention's first character in the original caption.")
+PRONOUN = Column(TEXT, "`he` or `she` where the cast tells; else null.")
 
 CLIPS = Table(
     "ingest/clips",
@@ -39,6 +40,7 @@ CAST = Table(
         "movie": MOVIE,
         "character": Column(TEXT, "The name as the cast gives it, less notes such as `(voice)`."),
         "alias": Column(TEXT, "Another name of theirs. Each character also has one row where this is null."),
+        "pronoun": PRONOUN,
     },
 )
 CAPTION_FILES = Table(
@@ -56,7 +58,21 @@ CAPTION_FILES = Table(
 )
 CHARACTERS = Table(
     "mentions/characters",
-    {"movie": MOVIE, "character": Column(TEXT, "A name from the cast, the captions, a portrait or a correction.")},
+    {
+        "movie": MOVIE,
+        "character": Column(TEXT, "A name from the cast, the captions, the dialogue, a portrait or a correction."),
+        "pronoun": PRONOUN,
+    },
+)
+SPEAKERS = Table(
+    "mentions/speakers",
+    {
+        "movie": MOVIE,
+        "video": VIDEO,
+        "start": Column(SECONDS, "Where a line of dialogue begins, from the first frame; null for the whole video."),
+        "end": Column(SECONDS, "Where it ends."),
+        "character": Column(TEXT, "Who speaks it, spelt as in `mentions/characters`."),
+    },
 )
 NAMED_PORTRAITS = Table(
     "mentions/portraits",
