@@ -81,7 +81,7 @@ def make_up(data, movies):
     from made_up import write_movies
 
     from mvad_names.files import write_json
-    from mvad_names.release.provenance import READING_STAGES
+    from mvad_names.project.release import READING_STAGES
     from mvad_names.tables.source import skipped
 
     random = np.random.default_rng(0)

@@ -1,17 +1,13 @@
 """Write the run's HTML report, and end the run with a summary."""
 
-import json
-
 from mvad_names.files import replacing
+from mvad_names.project.report import read_findings
 from mvad_names.project.stage import Stage, run
-from mvad_names.release.reader import Release
-from mvad_names.report.findings import read_findings
 from mvad_names.report.page import render_page, summarise
 
 
 def main(stage: Stage) -> None:
-    review = json.loads((stage.project.root / "metrics/annotate.json").read_bytes())
-    findings = read_findings(stage.data, Release(stage.data / "release"), review)
+    findings = read_findings(stage.project)
     page = stage.data / "report.html"
     with replacing(page) as scratch:
         scratch.write_text(render_page(findings), encoding="utf-8")

@@ -15,7 +15,7 @@ import pytest
 
 from mvad_names import boxes
 from mvad_names.files import sha256
-from mvad_names.release.gather import gather
+from mvad_names.project.release import release_movies
 from mvad_names.release.manifest import Provenance
 from mvad_names.release.pack import pack
 from mvad_names.tables import captions, naming, source, tracks
@@ -155,7 +155,7 @@ def run_tables(tmp_path_factory, footage):
 def packed(tmp_path_factory, run_tables):
     """The release's folder. Not to be changed."""
     root = tmp_path_factory.mktemp("packed") / "release"
-    pack(root, gather(run_tables), Provenance(**ABOUT))
+    pack(root, release_movies(run_tables), Provenance(**ABOUT))
     return root
 
 
@@ -172,7 +172,7 @@ def repack(run_tables, tmp_path):
         data = shutil.copytree(run_tables, tmp_path / "data", dirs_exist_ok=True)
         for table, edit in edits:
             table.write(data, edit(table.read(data)))
-        pack(tmp_path / "release", gather(data), Provenance(**ABOUT | about))
+        pack(tmp_path / "release", release_movies(data), Provenance(**ABOUT | about))
         return tmp_path / "release"
 
     return make

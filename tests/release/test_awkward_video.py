@@ -10,11 +10,10 @@ import pandas as pd
 import pytest
 
 from mvad_names.boxes import FACE
+from mvad_names.project.preview import find_passage, write_preview
 from mvad_names.release.dataset import TrackDataset
 from mvad_names.release.export import export
 from mvad_names.release.reader import Release
-from mvad_names.report.passages import find_passage
-from mvad_names.report.preview import write_preview
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, FRAMES
 from mvad_names.video.reader import Video
@@ -42,7 +41,7 @@ def write_film(folder, degrees=0, aspect=1, stamps=STEADY, start=0, suffix="mp4"
     """A white square on black, 160x120 when upright. Written with PyAV alone, with B-frames."""
     with av.open(str(path := folder / f"film.{suffix}"), "w") as file:
         stream = file.add_stream("libx264", 25, {"crf": "10", "g": "12", "threads": "1"})
-        stream.width, stream.height = (120, 160) if degrees % 180 else (160, 120)
+        stream.codec_context.width, stream.codec_context.height = (120, 160) if degrees % 180 else (160, 120)
         stream.codec_context.time_base = Fraction(1, 1000)
         stream.codec_context.sample_aspect_ratio = Fraction(aspect) ** (-1 if degrees % 180 else 1)
         stream.set_display_rotation(degrees)

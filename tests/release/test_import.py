@@ -15,7 +15,8 @@ from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
 from mvad_names.project.given import read_pins
 from mvad_names.project.given import read_tracks as read_given
-from mvad_names.release.importing.plan import Plan
+from mvad_names.project.importing import save_inputs
+from mvad_names.release.importing.inputs import ImportedInputs
 from mvad_names.release.importing.texts import read_split_lists
 from mvad_names.release.importing.tracks import Track, read_tracks, usable
 from mvad_names.release.manifest import checksums
@@ -26,13 +27,13 @@ CAFE, ZOE = "Café <1>", 'Zoë "Z" & Co'
 
 
 @pytest.fixture(scope="module")
-def planner(run_tables, footage, tmp_path_factory):
+def imported(run_tables, footage, tmp_path_factory):
     parallel_map = ParallelMap(Cache(tmp_path_factory.mktemp("cache")), "import")
 
     def make(path):
-        plan = Plan(VIDEOS.read(run_tables), {"HEIST", CAFE})
-        plan.add_tracks(read_tracks(path), footage, parallel_map)
-        return plan
+        inputs = ImportedInputs(VIDEOS.read(run_tables), {"HEIST", CAFE})
+        inputs.add_tracks(read_tracks(path), footage, parallel_map)
+        return inputs
 
     return make
 
@@ -42,21 +43,21 @@ def track(first, count=16, character="Ana"):
     return Track(character, frames, np.array([[frame, 0, frame + 9, 9] for frame in frames], float))
 
 
-def test_the_official_files_become_inputs_that_ingest_reads(planner, packed, footage, tmp_path):
+def test_the_official_files_become_inputs_that_ingest_reads(imported, packed, footage, tmp_path):
     official, before = packed / "official", checksums(footage)
-    plan = planner(official / "mvad-names.pkl")
-    plan.add_captions(official / "captions")
-    plan.add_splits(
+    inputs = imported(official / "mvad-names.pkl")
+    inputs.add_captions(official / "captions")
+    inputs.add_splits(
         {name: official / f"{name}.txt" for name in ("train", "val", "test")}, VIDEOS.empty().assign(clip="")
     )
-    plan.apply(tmp_path / "given", log := Log(tmp_path / "review"), "M-VAD Names")
-    assert (plan.counts, +plan.left_out) == ({"tracks": 8, "captions": 5, "pinned clips": 4}, {})
+    save_inputs(inputs, tmp_path / "given", log := Log(tmp_path / "review"), "M-VAD Names")
+    assert (inputs.counts, +inputs.left_out) == ({"tracks": 8, "captions": 5, "pinned clips": 4}, {})
 
     listing = scan(footage, tmp_path / "given")
-    boxes = pd.concat(read_given(file, plan.videos) for file in listing.tracks)
+    boxes = pd.concat(read_given(file, inputs.videos) for file in listing.tracks)
     assert boxes.groupby(["video", "trajectory"]).frame.min().tolist() == [0, 16, 0, 32, 8, 24, 40, 56]
     assert boxes[["frame", "x_min", "y_min", "x_max", "y_max"]].to_numpy()[0].tolist() == [8, 34, 30, 54, 50]
-    captions = read_captions(listing.texts, plan.videos, IngestParams(pad=0, offset=0))
+    captions = read_captions(listing.texts, inputs.videos, IngestParams(pad=0, offset=0))
     assert captions.captions.text.tolist()[0] == f"SOMEONE<{ZOE}> sits."
     assert captions.clips[["video", "start", "end"]].to_numpy()[1].tolist() == ["film", 2, 3]
     assert captions.cast.character.unique().tolist() == ["Max", ZOE, "Ana", "Bo"]
@@ -74,35 +75,35 @@ def test_a_releases_split_csv_pins_its_clips_in_a_later_project(packed, footage,
     assert (pins[pins.split == "test"]["clip"].tolist(), len(pins), absent) == (["HEIST_DVS2"], 4, 0)
 
 
-def test_importing_again_adds_nothing_and_overwrites_only_when_told(planner, packed, tmp_path):
-    plan, log = planner(packed / "official/mvad-names.pkl"), Log(tmp_path / "review")
-    plan.apply(tmp_path / "given", log, "M-VAD Names")
+def test_importing_again_adds_nothing_and_overwrites_only_when_told(imported, packed, tmp_path):
+    inputs, log = imported(packed / "official/mvad-names.pkl"), Log(tmp_path / "review")
+    save_inputs(inputs, tmp_path / "given", log, "M-VAD Names")
     once = checksums(tmp_path)
-    plan.apply(tmp_path / "given", log, "M-VAD Names")
+    save_inputs(inputs, tmp_path / "given", log, "M-VAD Names")
     assert checksums(tmp_path) == once
     (own := tmp_path / "given/HEIST/tracks.csv").write_text("mine")
     with pytest.raises(UserError, match="--replace"):
-        plan.apply(tmp_path / "given", log, "Someone else")
+        save_inputs(inputs, tmp_path / "given", log, "Someone else")
     assert (own.read_text(), len(log.read())) == ("mine", 2)
-    plan.apply(tmp_path / "given", log, "M-VAD Names", replace=True)
+    save_inputs(inputs, tmp_path / "given", log, "M-VAD Names", replace=True)
     assert checksums(tmp_path) == once
 
 
-def test_what_the_source_lacks_is_counted_and_a_pickle_of_other_movies_is_refused(planner, tmp_path):
+def test_what_the_source_lacks_is_counted_and_a_pickle_of_other_movies_is_refused(imported, tmp_path):
     tracks = {"Ana": [[(frame, 1, 1, 9, 9) for frame in range(30, 46)]]}
     (path := tmp_path / "a.pkl").write_bytes(pickle.dumps({"HEIST": {"videos": {"DVS1": tracks, "DVS9": tracks}}}))
-    assert +planner(path).left_out == {
+    assert +imported(path).left_out == {
         "tracks whose video is not in the source": 1,
         "boxes on frames that their video does not have": 6,
     }
     path.write_bytes(pickle.dumps({"THOR": {"videos": {"DVS1": tracks}}}))
     with pytest.raises(UserError, match=r"should hold files such as THOR/\*_DVS1.avi"):
-        planner(path)
+        imported(path)
 
 
-def test_a_video_that_the_pickle_does_not_annotate_is_given_as_having_no_face(planner, tmp_path):
+def test_a_video_that_the_pickle_does_not_annotate_is_given_as_having_no_face(imported, tmp_path):
     (path := tmp_path / "a.pkl").write_bytes(pickle.dumps({"HEIST": {"videos": {"DVS1": {"A": [[(3, 1, 2, 8, 9)]]}}}}))
-    assert planner(path).files["HEIST/tracks.csv"].splitlines()[1:] == ["HEIST_DVS1,0,3,1,2,8,9", "HEIST_DVS2,,,,,,"]
+    assert imported(path).files["HEIST/tracks.csv"].splitlines()[1:] == ["HEIST_DVS1,0,3,1,2,8,9", "HEIST_DVS2,,,,,,"]
 
 
 def test_overlapping_windows_on_one_face_are_joined_and_abutting_tracks_are_not():

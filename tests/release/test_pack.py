@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 import mvad_names
-from mvad_names.release.gather import WHOLE
+from mvad_names.project.release import INPUTS
 from mvad_names.release.official import video_keys
 from mvad_names.release.verify import verify
 from mvad_names.tables import captions, naming, source, tracks
@@ -123,7 +123,7 @@ def test_no_two_videos_share_a_key_in_the_pickle(videos, keys):
 
 
 def test_the_order_of_the_stages_rows_changes_no_byte(packed, repack):
-    again = repack(*((table, lambda rows: rows[::-1]) for table in (*WHOLE, *FACES[:3], tracks.FRAMES)))
+    again = repack(*((table, lambda rows: rows[::-1]) for table in INPUTS.values()))
     assert (again / "manifest.json").read_bytes() == (packed / "manifest.json").read_bytes()
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 from mvad_names.files import write_json
 from mvad_names.params.model import Params
 from mvad_names.params.section import read_document
-from mvad_names.release.provenance import READING_STAGES, provenance
+from mvad_names.project.release import READING_STAGES, provenance
 from mvad_names.tables.source import skipped
 
 

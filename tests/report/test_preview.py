@@ -8,9 +8,8 @@ from click.testing import CliRunner
 
 from mvad_names.cli.preview import command
 from mvad_names.errors import UserError
-from mvad_names.report.marks import read_marks
+from mvad_names.project.preview import find_passage, read_marks
 from mvad_names.report.overlay import Overlay, Words
-from mvad_names.report.passages import find_passage
 from mvad_names.tables.captions import CAPTIONS, CLIPS, MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 from mvad_names.tables.naming import LABELS, NAMES, PARTS

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import click
 
+lazy from mvad_names.release.diff import describe, diff
+lazy from mvad_names.release.reader import Release
+
 SHOWN = 20
 
 
@@ -15,9 +18,6 @@ SHOWN = 20
 @click.option("--json", "as_json", is_flag=True, help="Print every change as a line of JSON.")
 def command(old: Path, new: Path, everything: bool, as_json: bool) -> None:
     """Say what changed from the release in folder OLD to that in NEW."""
-    from mvad_names.release.diff import describe, diff
-    from mvad_names.release.reader import Release
-
     before, after = Release(old), Release(new)
     changes = diff(before, after)
     if as_json:

@@ -4,6 +4,9 @@ from pathlib import Path
 
 import click
 
+lazy from mvad_names.release.export import export
+lazy from mvad_names.release.reader import Release
+
 
 @click.command()
 @click.argument("release", type=click.Path(path_type=Path))
@@ -13,7 +16,4 @@ import click
 @click.option("--body", is_flag=True, help="Body boxes in place of face boxes.")
 def command(release: Path, folder: Path, kind: str, movies: tuple[str, ...], body: bool) -> None:
     """Write a release's boxes for other tools, into a new FOLDER."""
-    from mvad_names.release.export import export
-    from mvad_names.release.reader import Release
-
     click.echo(f"Wrote {export(Release(release), folder, kind, movies, body)} videos' boxes to {folder}.")

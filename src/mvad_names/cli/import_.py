@@ -4,6 +4,20 @@ from pathlib import Path
 
 import click
 
+lazy from mvad_names.cache import Cache
+lazy from mvad_names.captions.read import read_captions
+lazy from mvad_names.decisions.log import Log
+lazy from mvad_names.decisions.records import tidy_name
+lazy from mvad_names.parallel import ParallelMap
+lazy from mvad_names.params.captions import IngestParams
+lazy from mvad_names.project.demo import ensure_demo
+lazy from mvad_names.project.importing import save_inputs
+lazy from mvad_names.project.inputs import find_videos
+lazy from mvad_names.project.layout import Project
+lazy from mvad_names.release.importing.inputs import ImportedInputs
+lazy from mvad_names.release.importing.tracks import read_tracks
+lazy from mvad_names.source.scan import scan
+
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FAULTS_SHOWN = 20
 
@@ -21,19 +35,6 @@ def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, *
 
     Its tracks, captions and splits go to data/given, and its labels to data/review. The source must hold the videos.
     """
-    from mvad_names.cache import Cache
-    from mvad_names.captions.read import read_captions
-    from mvad_names.decisions.log import Log
-    from mvad_names.decisions.records import tidy_name
-    from mvad_names.parallel import ParallelMap
-    from mvad_names.params.captions import IngestParams
-    from mvad_names.project.demo import ensure_demo
-    from mvad_names.project.inputs import find_videos
-    from mvad_names.project.layout import Project
-    from mvad_names.release.importing.plan import Plan
-    from mvad_names.release.importing.tracks import read_tracks
-    from mvad_names.source.scan import scan
-
     try:
         reviewer = tidy_name(reviewer)
     except ValueError as error:
@@ -43,21 +44,21 @@ def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, *
         ensure_demo(project)
     listing = scan(project.named_source, project.given)
     videos, _ = find_videos(project, listing)
-    plan = Plan(videos, {file.movie for file in (*listing.videos, *listing.texts) if file.movie})
+    inputs = ImportedInputs(videos, {file.movie for file in (*listing.videos, *listing.texts) if file.movie})
     cache = Cache(project.cache / "jobs" / "import")
-    plan.add_tracks(official, project.source, ParallelMap(cache, "Timing frames"))
+    inputs.add_tracks(official, project.source, ParallelMap(cache, "Timing frames"))
     cache.prune()
     if captions:
-        plan.add_captions(captions)
-    if given := {split: path for split, path in lists.items() if path}:
-        plan.add_splits(given, read_captions(listing.texts, videos, project.params(IngestParams)).clips)
-    plan.apply(project.given, Log(project.review), reviewer, replace)
+        inputs.add_captions(captions)
+    if split_lists := {split: path for split, path in lists.items() if path}:
+        inputs.add_splits(split_lists, read_captions(listing.texts, videos, project.params(IngestParams)).clips)
+    save_inputs(inputs, project.given, Log(project.review), reviewer, replace)
 
-    click.echo(f"Imported {', '.join(f'{count} {kind}' for kind, count in plan.counts.items())}.")
-    for cause, count in (+plan.left_out).items():
+    click.echo(f"Imported {', '.join(f'{count} {kind}' for kind, count in inputs.counts.items())}.")
+    for cause, count in (+inputs.left_out).items():
         click.echo(f"Left out {count} {cause}.")
-    for fault in plan.faults[:FAULTS_SHOWN]:
+    for fault in inputs.faults[:FAULTS_SHOWN]:
         click.echo(fault)
-    if len(plan.faults) > FAULTS_SHOWN:
-        click.echo(f"The captions have {len(plan.faults) - FAULTS_SHOWN} more such faults.")
+    if len(inputs.faults) > FAULTS_SHOWN:
+        click.echo(f"The captions have {len(inputs.faults) - FAULTS_SHOWN} more such faults.")
     click.echo("Next: commit data/given and data/review, and run `dvc repro`.")

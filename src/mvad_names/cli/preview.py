@@ -6,6 +6,10 @@ from pathlib import Path
 import click
 
 from mvad_names.errors import UserError
+lazy from mvad_names.project.layout import Project
+lazy from mvad_names.project.preview import find_passage, write_preview
+lazy from mvad_names.report.drawing import letters_without_font
+lazy from mvad_names.tables.tracks import BOXES, FRAMES
 
 
 @click.command()
@@ -18,11 +22,6 @@ def command(clip: str | None, out: Path | None, bodies: bool) -> None:
     CLIP is a clip or a whole video, as NAME or MOVIE/NAME. Given a movie or nothing, a clip with much to show is
     chosen. Previews go to data/previews unless --out says otherwise.
     """
-    from mvad_names.project.layout import Project
-    from mvad_names.report.passages import find_passage
-    from mvad_names.report.preview import write_preview
-    from mvad_names.tables.tracks import BOXES, FRAMES
-
     project = Project.find()
     if not all(table.path(project.data).exists() for table in (FRAMES, BOXES)):
         raise UserError("No faces have been tracked yet. Run `dvc repro` first.")
@@ -35,8 +34,8 @@ def command(clip: str | None, out: Path | None, bodies: bool) -> None:
     read_only = [project.source, *(folder.resolve() for folder in project.source.glob("*"))]
     if any(path.resolve().is_relative_to(folder) for folder in read_only):
         raise UserError(f"{path} is in the source, which is only ever read. Give --out another place.")
-    missing = write_preview(project.data, project.source, passage, path, bodies)
+    marks = write_preview(project.data, project.source, passage, path, bodies)
     click.echo(f"Wrote {passage.movie}/{passage.name} to {path}")
-    if missing:
+    if missing := letters_without_font(marks):
         letters = " ".join(sorted(missing)[:10])
         click.echo(f"No installed font has {letters}, so they show as ?. Install fontconfig and a font such as Noto.")

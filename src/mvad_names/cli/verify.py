@@ -6,6 +6,9 @@ from pathlib import Path
 
 import click
 
+lazy from mvad_names.release.reader import Release
+lazy from mvad_names.release.verify import verify, verify_source
+
 
 @click.command()
 @click.argument("release", type=click.Path(path_type=Path))
@@ -15,9 +18,6 @@ def command(release: Path, source: Path | None) -> None:
 
     Names each bad file or record, and exits with 1 if there is one.
     """
-    from mvad_names.release.reader import Release
-    from mvad_names.release.verify import verify, verify_source
-
     opened, faults = Release(release, allow_missing=True), 0
     for fault in chain(verify(opened), verify_source(opened, source) if source else ()):
         click.echo(fault)

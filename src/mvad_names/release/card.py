@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from tabulate import tabulate
 
 from mvad_names.release.manifest import Provenance
-from mvad_names.release.statistics import table1
+from mvad_names.release.statistics import Statistics
 from mvad_names.tables.naming import UNKNOWN, WRONG
 from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
 from mvad_names.tables.table import Table
@@ -83,20 +83,18 @@ The captions, and the movies that they describe, remain their owners'. Licence o
 
 def dataset_card(
     about: Provenance,
-    by_movie: pd.DataFrame,
+    statistics: Statistics,
     trajectories: pd.DataFrame,
     splits: Sequence[str],
     tables: Sequence[str],
     content: str,
 ) -> str:
-    """`by_movie` comes from `count_movies`, and `content` is a hash of all rows.
-
-    `splits` and `tables` name those that have rows: `datasets` refuses an empty one.
-    """
-    averages = [list(row.values()) for row in table1(by_movie)]
-    movies = [(_literal(str(movie)), *counts) for movie, *counts in by_movie.itertuples()]
+    """`content` is a hash of all rows. `splits` and `tables` name those that have any: `datasets` refuses others."""
+    averages = [list(row.values()) for row in statistics.table1]
+    movies = [(_literal(str(movie)), *counts) for movie, *counts in statistics.by_movie.itertuples()]
     schemas = [_schema(name, entry.table, entry.doc) for name, entry in TABLES.items()]
     schemas.append(_schema("splits/train, val and test", EXAMPLES["train"], "One row a caption."))
+    per_movie, origins = ["Movie", *statistics.by_movie], ["labelled", "a character", UNKNOWN, "not a face"]
     return CARD.format(
         header=_header(about, splits, tables, content),
         about=about,
@@ -104,12 +102,8 @@ def dataset_card(
         format=FORMAT,
         by_datasets=BY_SPLIT if splits else BY_TABLE,
         table1=tabulate(averages, ["", "overall", "per movie", "per character"], "pipe", intfmt=",", floatfmt=",.1f"),
-        origins=tabulate(
-            _origins(trajectories), ["labelled", "a character", UNKNOWN, "not a face"], "pipe", intfmt=","
-        ),
-        movies=tabulate(
-            movies, ["Movie", *by_movie.columns], "pipe", intfmt=",", disable_numparse=[0] if movies else False
-        ),
+        origins=tabulate(_origins(trajectories), origins, "pipe", intfmt=","),
+        movies=tabulate(movies, per_movie, "pipe", intfmt=",", disable_numparse=[0] if movies else False),
         schemas="\n\n".join(schemas),
     )
 

@@ -95,8 +95,9 @@ def _index(tables: Tables, split: str | None, sides: list[str]) -> tuple[pd.Data
     """One movie's samples, and their boxes: (samples, 16, 4)."""
     captions = tables.captions.groupby("clip").tagged.agg(" ".join)
     rows = named_tracks(tables.tracks, tables.trajectories, "train_label" if split == "train" else "label")
-    rows = rows.merge(tables.videos[["video", "width", "height"]])
-    rows = rows.merge(tables.appearances[["track", "clip"]], how="left").merge(tables.splits, how="left")
+    rows = rows.merge(tables.videos[["video", "width", "height"]], on="video", validate="m:1")
+    rows = rows.merge(tables.appearances[["track", "clip"]], how="left", on="track", validate="1:m")
+    rows = rows.merge(tables.splits[["clip", "split"]], how="left", on="clip", validate="m:1")
     rows = rows[rows.split == split] if split else rows
     places = box_rows(rows, tables.boxes)
     rows = rows.assign(

@@ -10,7 +10,7 @@ from mvad_names.release.manifest import Manifest
 from mvad_names.release.reader import Release, Tables
 from mvad_names.tables.release import TABLES
 
-SAME_BOX = 0.5  # IoU
+SAME_BOX = 0.5  # IoU; detection benchmarks count a box as found from here on
 _HASH = re.compile(r"\b([0-9a-f]{8})[0-9a-f]{56}\b")
 KINDS = (
     "settings",
@@ -150,7 +150,7 @@ def _origin(face: Mapping[Any, Any]) -> str:
 def _pairs(old: Tables, new: Tables) -> list[tuple[str, str]]:
     """Old and new trajectories that share at least half of the shorter one's boxes."""
     columns = ["video", "frame", "trajectory", *FACE]
-    both = old.boxes[columns].merge(new.boxes[columns], on=["video", "frame"], suffixes=("", "_new"))
+    both = old.boxes[columns].merge(new.boxes[columns], on=["video", "frame"], suffixes=("", "_new"), validate="m:m")
     same = both[iou(both[FACE], both[[f"{side}_new" for side in FACE]]) >= SAME_BOX]
     shared = same.groupby(["trajectory", "trajectory_new"]).size().reset_index(name="frames")
     was, now = old.boxes.trajectory.value_counts().to_dict(), new.boxes.trajectory.value_counts().to_dict()

@@ -26,7 +26,9 @@ def examples(tables: Tables) -> pd.DataFrame:
     in_view: dict[str, set[str]] = defaultdict(set)
     for clip, character in _rows(named_tracks(tables.appearances, tables.trajectories), "clip", "character"):
         in_view[clip].add(character)
-    rows = tables.captions.merge(tables.splits).merge(tables.clips).sort_values(["position", "clip", "caption"])
+    clips = tables.clips.merge(tables.splits, on=["movie", "clip"], validate="1:1")
+    rows = tables.captions.merge(clips, on=["movie", "clip"], validate="m:1")
+    rows = rows.sort_values(["position", "clip", "caption"])
     return rows.assign(
         mentions=pd.Series([mentions[key] for key in _rows(rows, "clip", "caption")], rows.index, object),
         in_view=pd.Series([sorted(in_view[clip]) for clip in rows["clip"]], rows.index, object),

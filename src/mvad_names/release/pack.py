@@ -8,7 +8,6 @@ from pathlib import Path
 import pandas as pd
 
 from mvad_names.files import digest, write_json
-from mvad_names.release import statistics
 from mvad_names.release.card import dataset_card
 from mvad_names.release.croissant import croissant
 from mvad_names.release.examples import examples
@@ -17,6 +16,7 @@ from mvad_names.release.manifest import Manifest, Provenance, checksums
 from mvad_names.release.official import write_official
 from mvad_names.release.reader import Tables
 from mvad_names.release.sheets import sheet
+from mvad_names.release.statistics import Statistics, summarise
 from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
 
 Movie = tuple[str, Mapping[str, pd.DataFrame]]
@@ -31,10 +31,10 @@ def pack(root: Path, movies: Iterable[Movie], about: Provenance) -> dict[str, in
     tables, content = Tables(root), digest(checksums(root))
     write_official(root, names, root / "official")
     (root / "split.csv").write_bytes(sheet(tables.splits.sort_values(["movie", "clip"])).encode())
-    by_movie = statistics.count_movies(names, tables.characters, tables.splits)
-    _write_statistics(root / "statistics", tables.characters, by_movie)
+    statistics = summarise(names, tables.characters, tables.splits)
+    _write_statistics(root / "statistics", statistics)
     filled = [name for name, count in rows.items() if count]
-    card = dataset_card(about, by_movie, tables.trajectories, splits, filled, content)
+    card = dataset_card(about, statistics, tables.trajectories, splits, filled, content)
     (root / "README.md").write_bytes(card.encode())
     write_json(root / "croissant.json", croissant(about, filled))
     videos = dict(sorted(zip(tables.videos.file, tables.videos.sha256, strict=True)))
@@ -65,8 +65,8 @@ def _write_examples(root: Path, movies: list[str]) -> list[str]:
     return [split for split in EXAMPLES if pieces[split]]
 
 
-def _write_statistics(folder: Path, characters: pd.DataFrame, by_movie: pd.DataFrame) -> None:
-    table1, figure2 = statistics.table1(by_movie), statistics.figure2(characters, by_movie)
+def _write_statistics(folder: Path, statistics: Statistics) -> None:
+    by_movie, table1, figure2 = statistics
     write_json(folder / "table1.json", {"rows": table1, "movies": by_movie.to_dict("index")})
     write_json(folder / "figure2.json", {name: histogram._asdict() for name, histogram in figure2.items()})
     (folder / "figure2.svg").write_bytes(draw_figure2(figure2).encode())

@@ -36,12 +36,14 @@ class Tables:
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in TABLES:
             raise AttributeError(f"a release has no table `{name}`; it has {', '.join(TABLES)}")
+        setattr(self, name, rows := self.read(name))
+        return rows
+
+    def read(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
         try:
-            rows = TABLES[name].table.read(self.root, self._movie)
+            return TABLES[name].table.read(self.root, self._movie, columns)
         except (OSError, pa.ArrowException) as error:
             raise UserError(f"The {name} of {self.root} cannot be read: `mvad-names verify` says why.") from error
-        setattr(self, name, rows)
-        return rows
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *TABLES})
@@ -71,11 +73,11 @@ class Release(Tables):
 def named_tracks(tracks: pd.DataFrame, trajectories: pd.DataFrame, label: str = "label") -> pd.DataFrame:
     """The tracks that show a character, by the trajectories' column `label`, with that `character`."""
     named = trajectories.loc[~trajectories[label].isin([UNKNOWN, WRONG]), ["trajectory", label]]
-    return tracks.merge(named.rename(columns={label: "character"}), on="trajectory")
+    return tracks.merge(named.rename(columns={label: "character"}), on="trajectory", validate="m:1")
 
 
 def box_rows(tracks: pd.DataFrame, boxes: pd.DataFrame) -> NDArray[np.intp]:
     """Where each track's boxes stand in `boxes`, which is sorted by trajectory and frame: (tracks, 16)."""
-    places = boxes[["trajectory", "frame"]].assign(row=np.arange(len(boxes)))
-    firsts = tracks.merge(places, how="left", left_on=["trajectory", "first_frame"], right_on=["trajectory", "frame"])
+    places = boxes[["trajectory"]].assign(first_frame=boxes.frame, row=np.arange(len(boxes)))
+    firsts = tracks.merge(places, how="left", on=["trajectory", "first_frame"], validate="m:1")
     return firsts.row.to_numpy(np.intp)[:, None] + np.arange(TRACK_FRAMES)

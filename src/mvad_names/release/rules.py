@@ -57,10 +57,15 @@ def _keys(movie: str, tables: Tables) -> Iterator[Breach]:
             yield name, rows[rows[column].isna()], f"has no {column}"
 
 
+def _joined(rows: pd.DataFrame, other: pd.DataFrame, on: list[str], *columns: str) -> pd.DataFrame:
+    """The `rows` that `other` knows, with its `columns`. A key that occurs twice there is `_keys`' to report."""
+    return rows.merge(other[[*on, *columns]].drop_duplicates(on), on=on, validate="m:1")
+
+
 def _references(tables: Tables) -> Iterator[Breach]:
     for name, columns, target in REFERENCES:
         known = getattr(tables, target)[columns].drop_duplicates().assign(known=True)
-        rows = getattr(tables, name).dropna(subset=columns).merge(known, how="left", on=columns)
+        rows = getattr(tables, name).dropna(subset=columns).merge(known, how="left", on=columns, validate="m:1")
         wanted = " and ".join(f"{column} {{{column}!r}}" for column in columns)
         yield name, rows[rows.known.isna()], f"{target} has no row with {wanted}"
 
@@ -72,33 +77,34 @@ def _labels(tables: Tables) -> Iterator[Breach]:
     yield "trajectories", rows[~rows.origin.isin(ORIGINS)], "the origin {origin!r} is neither auto nor review"
     yield "trajectories", rows[(rows.origin == "review") & (rows.reviewers < 1)], "is reviewed, but by nobody"
     yield "trajectories", rows[~rows.confidence.between(0, 1)], "the confidence {confidence} is not from 0 to 1"
-    links = tables.links.merge(rows[["trajectory", "label"]]).merge(tables.mentions[[*MENTION, "character"]])
+    links = _joined(_joined(tables.links, rows, ["trajectory"], "label"), tables.mentions, MENTION, "character")
     yield "links", links[links.label != links.character], "joins a mention of {character!r} to a face of {label!r}"
 
 
 def _geometry(tables: Tables) -> Iterator[Breach]:
-    boxes, spans = tables.boxes, tables.trajectories[["trajectory", "first_frame", "last_frame"]]
+    boxes, spans = tables.boxes, tables.trajectories.assign(begin=pd.col("first_frame"))
     for kind, sides in (("face", FACE), ("body", BODY)):
         area = areas(boxes[sides])
         yield "boxes", boxes[~(np.isfinite(area) & (area > 0))], f"the {kind} box is empty or not finite"
-    boxes = boxes[["trajectory", "frame"]].merge(spans)
+    boxes = _joined(boxes[["trajectory", "frame"]], spans, ["trajectory"], "first_frame", "last_frame")
     inside = boxes.frame.between(boxes.first_frame, boxes.last_frame)
     yield "boxes", boxes[~inside], "lies outside its trajectory's frames, {first_frame} to {last_frame}"
 
-    rows = tables.trajectories.merge(tables.videos[["video", "frames"]])
+    rows = _joined(tables.trajectories, tables.videos, ["video"], "frames")
     rows["boxes"] = boxes.trajectory[inside].value_counts().reindex(rows.trajectory, fill_value=0).array
     whole = (rows.boxes > 0) & (rows.boxes == rows.last_frame - rows.first_frame + 1)
     yield "trajectories", rows[~whole], "has {boxes} boxes for the frames {first_frame} to {last_frame}"
     past = (rows.first_frame < 0) | (rows.last_frame >= rows.frames)
     yield "trajectories", rows[past], "takes the frames {first_frame} to {last_frame} of a video of {frames}"
 
-    tracks = tables.tracks.merge(spans.rename(columns={"first_frame": "begin"}))
+    tracks = _joined(tables.tracks, spans, ["trajectory"], "begin", "last_frame")
     inside = tracks.first_frame.between(tracks.begin, tracks.last_frame - TRACK_FRAMES + 1)
     yield "tracks", tracks[~inside], "does not fit in its trajectory's frames, {begin} to {last_frame}"
 
 
 def _text(tables: Tables) -> Iterator[Breach]:
-    rows = tables.mentions.merge(tables.captions[["clip", "caption"]].assign(length=tables.captions.text.str.len()))
+    captions = tables.captions.assign(length=tables.captions.text.str.len())
+    rows = _joined(tables.mentions, captions, ["clip", "caption"], "length")
     inside = (rows.start >= 0) & (rows.start < rows.end) & (rows.end <= rows.length)
     yield "mentions", rows[~inside], "spans {start} to {end} of a caption of {length} characters"
 
@@ -108,14 +114,14 @@ def _clips(tables: Tables) -> Iterator[Breach]:
     yield "splits", splits[~splits.split.isin(SPLIT_NAMES)], "{split!r} is not train, val or test"
     unsplit = tables.mentions.dropna(subset="character").drop_duplicates("clip")
     yield "clips", unsplit[~unsplit["clip"].isin(splits["clip"])], "mentions {character!r}, but is in no split"
-    seen = tables.appearances.merge(tables.tracks[["track", "video"]])
-    seen = seen.merge(tables.clips[["clip", "video"]], on="clip", suffixes=("", "_of_clip"))
+    seen = _joined(tables.appearances, tables.tracks, ["track"], "video")
+    seen = _joined(seen, tables.clips.assign(video_of_clip=pd.col("video")), ["clip"], "video_of_clip")
     yield "appearances", seen[seen.video != seen.video_of_clip], "the track is of another video, {video!r}"
 
 
 def _counts(tables: Tables) -> Iterator[Breach]:
-    rows = tables.characters
-    counted = count_characters(rows.character, tables.mentions, tables.trajectories, tables.tracks, tables.appearances)
+    rows, trajectories = tables.characters, tables.trajectories.drop_duplicates("trajectory")
+    counted = count_characters(rows.character, tables.mentions, trajectories, tables.tracks, tables.appearances)
     for name in COUNTS:
         wrong = rows.assign(counted=counted[name])[rows[name] != counted[name]]
         yield "characters", wrong, f"is said to have {{{name}}} {name}, but has {{counted}}"

@@ -33,16 +33,26 @@ def count_characters(
     return pd.DataFrame({"character": names.array, **counts})
 
 
-def count_movies(movies: list[str], characters: pd.DataFrame, splits: pd.DataFrame) -> pd.DataFrame:
+class Statistics(NamedTuple):
+    by_movie: pd.DataFrame
     """Table 1's rows as columns, for each movie."""
+    table1: list[dict[str, str | float | None]]
+    figure2: dict[str, Histogram]
+    """Characters by how often they are mentioned and seen, and movies by how many characters they have."""
+
+
+def summarise(movies: list[str], characters: pd.DataFrame, splits: pd.DataFrame) -> Statistics:
     columns = {f"{name.capitalize()} clips": (splits.split == name).groupby(splits.movie) for name in SPLIT_NAMES}
     columns["Mentioned characters"] = (characters.mentions > 0).groupby(characters.movie)
     columns["Annotated characters"] = (characters.tracks > 0).groupby(characters.movie)
     columns |= {name.capitalize(): characters[name].groupby(characters.movie) for name in COUNTS}
-    return pd.DataFrame({name: groups.sum().reindex(movies, fill_value=0) for name, groups in columns.items()})
+    by_movie = pd.DataFrame({name: groups.sum().reindex(movies, fill_value=0) for name, groups in columns.items()})
+    casts = pd.DataFrame({kind: by_movie[f"{kind.capitalize()} characters"] for kind in ("mentioned", "annotated")})
+    figure2 = {"characters": _histogram(characters[COUNTS], CHARACTER_BINS), "movies": _histogram(casts, MOVIE_BINS)}
+    return Statistics(by_movie, _table1(by_movie), figure2)
 
 
-def table1(by_movie: pd.DataFrame) -> list[dict[str, str | float | None]]:
+def _table1(by_movie: pd.DataFrame) -> list[dict[str, str | float | None]]:
     """Totals and averages. Mentions are shared among the characters mentioned, the rest among those annotated."""
     totals = {str(name): int(total) for name, total in by_movie.sum().items()}
     mentioned, annotated = totals["Mentioned characters"], totals["Annotated characters"]
@@ -56,12 +66,6 @@ def table1(by_movie: pd.DataFrame) -> list[dict[str, str | float | None]]:
         }
         for name, total in totals.items()
     ]
-
-
-def figure2(characters: pd.DataFrame, by_movie: pd.DataFrame) -> dict[str, Histogram]:
-    """Characters by how often they are mentioned and seen, and movies by how many characters they have."""
-    casts = pd.DataFrame({kind: by_movie[f"{kind.capitalize()} characters"] for kind in ("mentioned", "annotated")})
-    return {"characters": _histogram(characters[COUNTS], CHARACTER_BINS), "movies": _histogram(casts, MOVIE_BINS)}
 
 
 def _average(total: int, count: int) -> float | None:

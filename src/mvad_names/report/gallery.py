@@ -1,16 +1,17 @@
 """One movie's part of the report: its characters with their faces, and what is still unknown."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
-from mvad_names.tables.faces import CLUSTERS
-from mvad_names.tables.naming import LABELS, PARTS, UNKNOWN, WRONG
-from mvad_names.tables.tracks import TRAJECTORIES
+from mvad_names.tables.naming import UNKNOWN, WRONG
 
 MAX_CHARACTERS, MAX_STRANGERS, MAX_UNSEEN, MAX_FACES = 40, 8, 20, 6
+SIDE, QUALITY = 80, 60  # pixels, and WebP's scale: about 1 kB a face
+GUESS = ["trajectory", "guess", "guess_confidence", "toss_up"]
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,20 @@ class Gallery:
         return [face for group in self.characters + self.strangers for face in group.faces]
 
 
-def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.DataFrame, budget: int) -> Gallery:
-    """At most `budget` faces. `characters` is the movie's table of the release, and `labels` its rows of `LABELS`."""
-    rows = TRAJECTORIES.read(root, movie, ["trajectory", "start", "end"])
-    rows = rows.merge(labels[[*LABELS.columns]], on="trajectory").merge(CLUSTERS.read(root, movie), on="trajectory")
-    # A trajectory that review split shows two people, and its crop may be of either.
-    parts = PARTS.read(root, movie)
-    mixed = rows["trajectory"].isin(parts["trajectory"])
-    rows = rows.assign(seconds=rows["end"] - rows["start"], reviewed=rows["origin"] == "review", mixed=mixed)
+def make_gallery(
+    movie: str,
+    faces: pd.DataFrame,
+    labels: pd.DataFrame,
+    clusters: pd.DataFrame,
+    characters: pd.DataFrame,
+    budget: int,
+) -> Gallery:
+    """At most `budget` pictures. `faces` are `timed_trajectories`, and `labels` has the columns `GUESS`."""
+    rows = faces.merge(labels[GUESS], how="left", on="trajectory", validate="1:1")
+    # A piece of a trajectory is in no cluster, and is not shown: the crop may be of another piece.
+    rows = rows.merge(clusters[["trajectory", "cluster", "distance"]], how="left", on="trajectory", validate="1:1")
+    rows["cluster"] = rows["cluster"].fillna(rows["trajectory"])
+    rows = rows.assign(seconds=rows["end"] - rows["start"], reviewed=rows["origin"] == "review")
     rows = rows.sort_values(["distance", "trajectory"])
     named, unknown = rows[~rows["label"].isin([UNKNOWN, WRONG])], rows[rows["label"] == UNKNOWN]
     mentions = characters.set_index("character")["mentions"]
@@ -69,7 +76,7 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
     each = min(MAX_FACES, budget // max(len(shown_cast) + len(shown_strangers), 1))
 
     def groups(totals: pd.DataFrame, members: pd.DataFrame, key: str) -> list[Group]:
-        clean = members[~members["mixed"]]
+        clean = members.dropna(subset="distance")
         places, ids = clean.groupby(key).indices, clean["trajectory"].to_numpy()
         return [
             Group(
@@ -81,7 +88,7 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
             for name, numbers in totals.to_dict("index").items()
         ]
 
-    seen = mentions.index.isin([*cast.index, *parts["label"]])
+    seen = mentions.index.isin(cast.index)
     unseen = mentions[(mentions > 0) & ~seen].sort_values(ascending=False, kind="stable")
     return Gallery(
         movie,
@@ -93,6 +100,13 @@ def read_gallery(root: Path, movie: str, characters: pd.DataFrame, labels: pd.Da
         unseen=unseen.index[:MAX_UNSEEN].tolist(),
         unseen_count=len(unseen),
     )
+
+
+def thumbnail(jpeg: bytes) -> bytes:
+    with Image.open(BytesIO(jpeg)) as crop, BytesIO() as small:
+        crop.thumbnail((SIDE, SIDE))
+        crop.save(small, "WEBP", quality=QUALITY, method=2)
+        return small.getvalue()
 
 
 def _totals(rows: pd.DataFrame, key: str) -> pd.DataFrame:

@@ -1,25 +1,18 @@
 """What a run knows of a passage: boxes with their labels, and captions with their times."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import cycle
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mvad_names.boxes import BODY, FACE
+from mvad_names.decisions.pieces import in_pieces, piece_of
+from mvad_names.report.captions import cut_at_names, with_guesses
 from mvad_names.report.fonts import Colour
 from mvad_names.report.overlay import GREY, WHITE, Words
-from mvad_names.report.passages import Passage
-from mvad_names.report.wording import cut_at_names, with_guesses
-from mvad_names.tables.captions import CAPTIONS, MENTIONS
-from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
-from mvad_names.tables.naming import LABELS, NAMES, PARTS, UNKNOWN, WRONG
-from mvad_names.tables.release import MENTION
-from mvad_names.tables.table import Table
-from mvad_names.tables.tracks import BOXES
+from mvad_names.tables.naming import UNKNOWN, WRONG
 
 PALETTE = [(255, 200, 80), (110, 225, 170), (125, 190, 255), (255, 140, 160), (205, 165, 255), (255, 160, 95)]
 PALETTE += [(110, 225, 235), (200, 230, 110), (245, 150, 235), (215, 190, 160)]
@@ -40,47 +33,43 @@ class Marks(NamedTuple):
     cues: list[Cue]
 
 
-def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool) -> Marks:
-    """Frames `first` to `last`. Tables that no stage has written yet count as empty."""
-    read = partial(_read, root, passage)
-    captions, mentions = read(CAPTIONS).assign(generated=False), with_guesses(read(MENTIONS), read(NAMES))
-    if len(described := read(DESCRIPTIONS)):
-        captions = pd.concat(
-            [captions, described[["clip"]].assign(caption=0, text=described["someone"], generated=True)]
-        )
-        people = read(PEOPLE)
-        bare = people[MENTION].assign(end=people["start"] + len("SOMEONE"), character=None)
-        mentions = pd.concat([mentions, with_guesses(bare, people)])
-    faces = BOXES.read(root, passage.movie, video=passage.video)
-    labels = read(LABELS, ["trajectory", "label"])
-    faces = _labelled(faces[faces["frame"].between(first, last)], labels, read(PARTS), mentions)
+def with_generated(
+    captions: pd.DataFrame, mentions: pd.DataFrame, descriptions: pd.DataFrame, people: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The captions and their mentions, followed by the entities pipeline's, which are marked `generated`."""
+    generated = descriptions[["clip"]].assign(caption=0, text=descriptions["someone"], generated=True)
+    bare = people.assign(end=people["start"] + len("SOMEONE"), character=None)
+    return pd.concat([captions.assign(generated=False), generated]), pd.concat([mentions, with_guesses(bare, people)])
 
+
+def make_marks(
+    clips: pd.DataFrame,
+    captions: pd.DataFrame,
+    mentions: pd.DataFrame,
+    faces: pd.DataFrame,
+    objects: pd.DataFrame,
+    bodies: bool,
+) -> Marks:
+    """`captions` and `mentions` come from `with_generated`, and `faces` from `label_boxes`."""
     # The most seen get the first colours, which differ the most.
     characters = dict.fromkeys([*faces["character"].value_counts().index, *mentions["character"].dropna()])
     colours: dict[str | None, Colour] = dict(zip(characters, cycle(PALETTE), strict=False))
     faces = faces.assign(thin=False, colour=faces["character"].map(lambda name: colours.get(name, GREY)))
     outlines = faces.drop(columns=FACE).rename(columns=dict(zip(BODY, FACE, strict=True))).assign(thin=True, label="")
-    layers = [*([outlines] if bodies else []), *_objects(read(OBJECTS)), faces]
+    layers = [*([outlines] if bodies else []), *_objects(objects), faces]
 
-    cues = []
-    for row in passage.clips.fillna({"start": 0, "end": np.inf}).merge(captions, on="clip").to_dict("records"):
+    cues, timed = [], clips.fillna({"start": 0, "end": np.inf}).merge(captions, on="clip", validate="1:m")
+    for row in timed.to_dict("records"):
         own = mentions[(mentions["clip"] == row["clip"]) & (mentions["caption"] == row["caption"])]
-        words = [Words(piece.text, colours.get(piece.character, WHITE)) for piece in cut_at_names(row["text"], own)]
+        words = [Words(text, colours.get(character, WHITE)) for text, character, *_ in cut_at_names(row["text"], own)]
         cues.append(Cue(row["start"], row["end"], GENERATED + words if row["generated"] else words))
     return Marks(pd.concat(layers, ignore_index=True)[MARK], cues)
 
 
-def _read(root: Path, passage: Passage, table: Table, columns: list[str] | None = None) -> pd.DataFrame:
-    rows = table.read(root, passage.movie, columns) if table.path(root).exists() else table.empty()
-    return rows[rows["clip"].isin(passage.clips["clip"])] if "clip" in rows else rows
-
-
-def _labelled(faces: pd.DataFrame, labels: pd.DataFrame, parts: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
+def label_boxes(boxes: pd.DataFrame, labels: pd.DataFrame, parts: pd.DataFrame, mentions: pd.DataFrame) -> pd.DataFrame:
     """Add each box's `label`, and its `character` if it has one. What is not a face is dropped."""
-    faces = faces.merge(labels[["trajectory", "label"]], how="left")
-    for part in parts[parts["trajectory"].isin(faces["trajectory"])].to_dict("records"):
-        inside = faces["frame"].between(part["first_frame"], part["last_frame"])
-        faces.loc[inside & (faces["trajectory"] == part["trajectory"]), "label"] = part["label"]
+    faces = boxes.assign(piece=piece_of(boxes, parts))
+    faces = faces.merge(in_pieces(labels, parts)[["piece", "label"]], how="left", on="piece", validate="m:1")
     faces = faces[faces["label"] != WRONG]
     character = faces["label"].mask(faces["label"] == UNKNOWN)
     # A face too doubtful for a label of its own may still be the one that a filled-in name points to.

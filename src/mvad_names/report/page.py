@@ -1,5 +1,7 @@
 """The findings as one HTML page that loads nothing from elsewhere, and as a few lines for the console."""
 
+import base64
+
 import jinja2
 import pandas as pd
 
@@ -17,7 +19,10 @@ def render_page(findings: Findings) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {"number": _number, "percent": _percent, "clock": _clock, "counted": _counted}
-    return environment.get_template("report.html").render(vars(findings), max_rows=MAX_ROWS)
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    return environment.get_template("report.html").render(
+        vars(findings), params=findings.about.parameters, stand_in=findings.stand_in, max_rows=MAX_ROWS
+    )
 
 
 def summarise(findings: Findings) -> str:

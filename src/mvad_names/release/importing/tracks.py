@@ -15,10 +15,11 @@ from mvad_names.decisions.records import tidy_name
 from mvad_names.errors import UserError
 from mvad_names.release.importing.unpickle import read_pickle
 from mvad_names.source.scan import composed
+lazy from mvad_names.video.reader import Video
 
 # A pickle may list one track again and again in a few bytes, so its size is no bound.
 MAX_BOXES = 50_000_000
-MAX_NUMBER = 1e9
+MAX_NUMBER = 1e9  # frames or pixels; the tables hold 32-bit numbers
 
 
 class Track(NamedTuple):
@@ -47,8 +48,6 @@ def read_tracks(path: Path) -> dict[str, dict[str, list[Track]]]:
 
 def frame_times(path: Path) -> Result:
     """A job for the parallel map."""
-    from mvad_names.video.reader import Video
-
     with Video(path) as video:
         return {"frames": pd.DataFrame({"time": video.times})}
 
@@ -65,7 +64,7 @@ def usable(tracks: list[Track], frames: int, left_out: Counter[str]) -> list[Tra
     return _joined(kept)
 
 
-def given_boxes(tracks: Mapping[str, list[Track]]) -> pd.DataFrame:
+def box_sheet(tracks: Mapping[str, list[Track]]) -> pd.DataFrame:
     """The rows of `tracks.csv`. A video with no track gets a row with its id alone, so that none is detected in it."""
     numbered = [(video, number, track) for video, own in tracks.items() for number, track in enumerate(own)]
     videos, numbers, flat = zip(*numbered, strict=True)

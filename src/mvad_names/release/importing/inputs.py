@@ -9,13 +9,11 @@ from typing import Any
 import pandas as pd
 
 from mvad_names.captions.people.words import split_words
-from mvad_names.decisions.log import Log
 from mvad_names.decisions.records import Face, mark_face
 from mvad_names.errors import UserError
-from mvad_names.files import replacing
 from mvad_names.parallel import Job, ParallelMap
 from mvad_names.release.importing.texts import read_split_lists, read_tagged
-from mvad_names.release.importing.tracks import Track, frame_times, given_boxes, usable
+from mvad_names.release.importing.tracks import Track, box_sheet, frame_times, usable
 from mvad_names.release.sheets import sheet
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
@@ -24,13 +22,13 @@ Row = Mapping[Any, Any]
 
 
 @dataclass
-class Plan:
+class ImportedInputs:
     """`videos` (rows of `VIDEOS`) and `movies` are what the source holds."""
 
     videos: pd.DataFrame
     movies: set[str]
     files: dict[str, str] = field(default_factory=dict)
-    """The content of each file, by its path below the folder of given inputs."""
+    """The content of each file, by its path below `data/given`."""
     faces: dict[str, list[Face]] = field(default_factory=lambda: defaultdict(list))
     clips: set[tuple[str, str]] = field(default_factory=set)
     counts: Counter[str] = field(default_factory=Counter)
@@ -58,7 +56,7 @@ class Plan:
             raise UserError(f"No track of the pickle fits a video of the source: {hint}.")
         for movie, found in kept.items():
             every = {video["video"]: found.get(video["video"], []) for video in videos[movie]}
-            self.files[f"{movie}/tracks.csv"] = sheet(given_boxes(every))
+            self.files[f"{movie}/tracks.csv"] = sheet(box_sheet(every))
 
     def _match(self, official: Official, videos: Mapping[str, Sequence[Row]]) -> dict[str, list[Track]]:
         """The tracks of each file of the source."""
@@ -93,26 +91,6 @@ class Plan:
         pins = read_split_lists(lists, {*self.clips, *zip(clips.movie, clips["clip"], strict=True)}, self.left_out)
         self.counts["pinned clips"] += len(pins)
         self.files |= {f"{movie}/split.csv": sheet(rows[["clip", "split"]]) for movie, rows in pins.groupby("movie")}
-
-    def apply(self, given: Path, log: Log, reviewer: str, replace: bool = False) -> None:
-        """Write the files, and log the decisions that `reviewer` has not made already."""
-        paths = {given / name: text.encode() for name, text in self.files.items()}
-        for path, content in paths.items():
-            if not replace and path.exists() and path.read_bytes().replace(b"\r\n", b"\n") != content:
-                raise UserError(f"{path} exists with other content. Move it away, or pass --replace.")
-        # A face is known by all but its label, and a reviewer's last word on it counts.
-        said = {
-            (decision.movie, face.sha256, *face.marks): face.label
-            for decision in log.read()
-            if decision.reviewer == reviewer
-            for face in decision.faces
-        }
-        for path, content in paths.items():
-            with replacing(path) as scratch:
-                scratch.write_bytes(content)
-        for movie, faces in self.faces.items():
-            if new := [face for face in faces if said.get((movie, face.sha256, *face.marks)) != face.label]:
-                log.append(reviewer, movie, faces=new)
 
 
 def _files_by_key(videos: Iterable[Row]) -> dict[str, list[str]]:

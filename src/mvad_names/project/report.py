@@ -1,0 +1,56 @@
+"""All that the report says, read from a finished run. What the release holds is taken from there, so the two agree."""
+
+import json
+
+import pandas as pd
+
+from mvad_names.faces.thumbnails import read_best_crops
+from mvad_names.naming.movies import by_movie
+from mvad_names.project.layout import Project
+from mvad_names.release.reader import Release
+from mvad_names.release.timeline import timed_trajectories
+from mvad_names.report.captions import samples
+from mvad_names.report.findings import Findings, count, unmatched_decisions
+from mvad_names.report.gallery import GUESS, make_gallery, thumbnail
+from mvad_names.report.scores import arrange
+from mvad_names.tables.faces import CLUSTERS
+from mvad_names.tables.naming import ACCURACY, LABELS, NAMES
+from mvad_names.tables.review import UNMATCHED_FACES, UNMATCHED_MENTIONS
+from mvad_names.tables.source import skipped
+
+# These bound the page at about 10 MB, however large the source.
+MAX_PICTURES, MAX_MOVIES = 7500, 150
+
+
+def read_findings(project: Project) -> Findings:
+    root = project.data
+    release, names = Release(root / "release"), NAMES.read(root)
+    quoted = samples(release.captions, release.mentions, names, release.links)
+    labels_of, movies = by_movie(LABELS.read(root, columns=["movie", *GUESS])), release.movies[:MAX_MOVIES]
+    galleries, pictures = [], {}
+    for movie in movies:
+        tables, labels, clusters = release.movie(movie), labels_of(movie), CLUSTERS.read(root, movie)
+        faces, budget = timed_trajectories(tables), MAX_PICTURES // len(movies)
+        galleries.append(make_gallery(movie, faces, labels, clusters, tables.characters, budget))
+        shown = {*galleries[-1].faces, *(phrase.trajectory for sample in quoted for phrase in sample.phrases)}
+        pictures |= {face: thumbnail(jpeg) for face, jpeg in read_best_crops(root, movie) if face in shown}
+
+    paths = sorted(root.glob("*/notes.json"))
+    notes = [(path.parent.name, note) for path in paths for note in json.loads(path.read_bytes())]
+    stages = sorted(path.parent.name for path in root.glob("*/skipped.parquet"))
+    skips = pd.concat([skipped(stage).read(root).assign(stage=stage) for stage in stages])
+    return Findings(
+        about=release.manifest,
+        totals=count(release, names),
+        galleries=galleries,
+        samples=quoted,
+        pictures=pictures,
+        scores=arrange(ACCURACY.read(root)),
+        table1=json.loads((release.root / "statistics/table1.json").read_bytes())["rows"],
+        figure2=(release.root / "statistics/figure2.svg").read_bytes(),
+        review=json.loads((project.root / "metrics/annotate.json").read_bytes()),
+        unmatched=unmatched_decisions(UNMATCHED_FACES.read(root), UNMATCHED_MENTIONS.read(root)),
+        # A file that several stages skip for one cause counts once.
+        skipped=skips.drop_duplicates(["file", "cause"]).sort_values("file", kind="stable"),
+        notes=pd.DataFrame(notes, columns=["stage", "note"]),
+    )
