@@ -1,19 +1,25 @@
-PYTHON ?= $(shell command -v python3.11 || echo python3)
+PYTHON ?= python3
 VENV ?= .venv
 ACTIVE = PATH="$(abspath $(VENV))/bin:$$PATH"
-PIP_INSTALL = $(VENV)/bin/python -m pip install --constraint constraints.txt --editable
+# uv has a small environment of its own, so that any Python 3 can start it. It fetches Python 3.15 if there is none.
+UV = .cache/uv/bin/uv
+INSTALL = $(UV) pip install --python $(VENV) --compile-bytecode --constraint constraints.txt --editable
 
-.PHONY: install repro test test-slow lint
+.PHONY: install repro test test-slow lint pins
 
 install: $(VENV)/with-test-tools
 
-$(VENV)/installed: pyproject.toml constraints.txt
-	$(PYTHON) -m venv $(VENV)
-	$(PIP_INSTALL) ".[cluster,entities]"
+$(UV):
+	$(PYTHON) -m venv .cache/uv
+	.cache/uv/bin/python -m pip install --quiet $(shell grep '^uv==' constraints.txt)
+
+$(VENV)/installed: pyproject.toml constraints.txt | $(UV)
+	$(UV) venv --clear --seed $(VENV)
+	$(INSTALL) ".[cluster,entities]"
 	touch $@
 
 $(VENV)/with-test-tools: $(VENV)/installed
-	$(PIP_INSTALL) ".[dev]"
+	$(INSTALL) ".[dev]"
 	touch $@
 
 repro: $(VENV)/installed
@@ -29,3 +35,7 @@ lint: install
 	$(ACTIVE) ruff check .
 	$(ACTIVE) ruff format --check .
 	$(ACTIVE) mypy
+
+pins: | $(UV)
+	$(UV) pip compile pyproject.toml --all-extras --universal --upgrade --quiet --no-annotate \
+		--custom-compile-command "make pins" --output-file constraints.txt

@@ -4,13 +4,13 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
+lazy from tqdm import tqdm
+
 LOG_SECONDS = 30
 
 
 def progress(label: str, items: Iterable[Any] | None = None, total: float | None = None, done: float = 0) -> Any:
     """A `tqdm`: loop over it, or call `.update(amount)` in a `with` block. `done` is how far a resumed run had come."""
-    from tqdm import tqdm  # a run with nothing to do does not pay for the import
-
     live = sys.stderr.isatty()
     return tqdm(
         items,

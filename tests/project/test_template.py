@@ -5,8 +5,10 @@ import subprocess
 import pytest
 
 from mvad_names.errors import UserError
+from mvad_names.params.faces import EmbedParams
 from mvad_names.params.section import read_document
 from mvad_names.project import template
+from mvad_names.project.fingerprints import weights_hash
 from mvad_names.project.layout import Project
 from mvad_names.source.scan import scan
 
@@ -24,15 +26,21 @@ def test_one_movies_folder_becomes_a_source_and_stays_out_of_git(tmp_path):
     (tmp_path / "clips").mkdir()
     (tmp_path / "clips/a.mp4").write_text("x")
     template.create(tmp_path, tmp_path / "clips")
-    assert [(file.movie, file.name) for file in scan(Project(tmp_path).source).videos] == [("clips", "clips/a.mp4")]
+    assert [file.movie for file in scan(Project(tmp_path).named_source).videos] == ["clips"]
+    assert not (tmp_path / "movies").exists()
     assert subprocess.run(["git", "status", "--short"], cwd=tmp_path, capture_output=True, check=True).stdout == b""
 
 
-def test_loose_videos_in_the_folder_for_links_are_told_where_to_go(tmp_path):
-    (tmp_path / "movies").mkdir()
-    (tmp_path / "movies/a.mp4").write_text("x")
-    with pytest.raises(UserError, match="in a folder of their own"):
-        template.create(tmp_path, tmp_path / "movies")
+def test_weights_in_the_project_stay_out_of_git_under_any_name(new_project):
+    project = new_project()
+    for name in ("facenet.pt", "data/given/c3d.pickle", "my faces"):
+        (project.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (project.root / name).write_text("x")
+    project.set("embed.weights", "my faces")
+    layout = Project(project.root)
+    assert weights_hash(layout, layout.params(EmbedParams))
+    project.run("git", "add", "--all")
+    assert project.run("git", "status", "--short").stdout.split() == ["M", ".gitignore", "M", "params.yaml"]
 
 
 def test_the_users_name_stays_out_of_the_parameters(tmp_path, monkeypatch):

@@ -51,7 +51,7 @@ def encode(tmp_path, monkeypatch):
             first = hooks["before"](file) if "before" in hooks else []
             settings = {"g": "12", "b": "2000000", "threads": "1"} | QUIET.get(codec, {}) | (options or {})
             stream = file.add_stream(codec, rate, settings)
-            stream.width, stream.height, stream.pix_fmt = pictures[0].width, pictures[0].height, pix_fmt
+            stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = pictures[0].width, pictures[0].height, pix_fmt
             tick = stream.codec_context.time_base = 1 / Fraction(rate) if stamps is None else Fraction(1, 1000)
             hooks.get("prepare", id)(stream)
             packets = []

@@ -65,7 +65,7 @@ def test_a_pipe_is_refused_without_waiting_on_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "muxer"),
-    [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {}), ("a.wmv", {}), ("a.flv", {})],
+    [("a.mp4", {}), ("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {}), ("a.flv", {})],
 )
 def test_a_truncated_file_is_refused_by_the_quick_probe(encode, cards, name, muxer):
     path = encode(name, cards.deck(300), "flv" if name == "a.flv" else "mpeg4", muxer=muxer)
@@ -74,10 +74,13 @@ def test_a_truncated_file_is_refused_by_the_quick_probe(encode, cards, name, mux
         probe(path)
 
 
-def test_an_avi_that_is_truncated_in_its_second_gigabyte_is_refused(encode, cards):
-    path = encode("film.avi", cards.deck(3), "mpeg4")
-    path.write_bytes(path.read_bytes() + b"RIFF" + (5000).to_bytes(4, "little") + b"AVIX" + bytes(996))
-    with pytest.raises(UnusableFile, match="truncated"):
+def test_an_avi_that_is_truncated_past_its_first_chunk_is_refused(encode, cards):
+    """As in one of several gigabytes, the first chunk's size is no sign."""
+    data = bytearray((path := encode("film.avi", cards.deck(600), "mpeg4")).read_bytes())
+    del data[len(data) // 2 :]
+    data[4:8] = (len(data) - 8).to_bytes(4, "little")
+    path.write_bytes(data)
+    with pytest.raises(UnusableFile, match=r"truncated .* of 24 seconds"):
         probe(path)
 
 

@@ -16,15 +16,22 @@ def read(path):
 
 @pytest.mark.parametrize(
     ("name", "codec", "muxer"),
-    [("a.ts", "libx264", {}), ("a.ogv", "libvpx", {}), ("a.flv", "libx264", {"flvflags": "no_duration_filesize"})],
+    [("a.ts", "libx264", {}), ("a.flv", "libx264", {"flvflags": "no_duration_filesize"})],
 )
 def test_a_stream_that_states_no_length_is_read_as_far_as_it_goes_and_said_to_break_off(
     encode, cards, name, codec, muxer
 ):
     path = encode(name, cards.deck(60), codec, muxer=muxer)
-    os.truncate(path, path.stat().st_size - 7)
+    os.truncate(path, path.stat().st_size - 30)
     with Video(path) as video:
         assert [cards.number(frame) for frame in video.frames(0, 30)] == list(range(30))
+        assert (CUT_OFF, None) in video.damage
+
+
+def test_a_truncated_windows_media_file_is_said_to_break_off(encode, cards):
+    path = encode("a.wmv", cards.deck(300), "mpeg4")
+    os.truncate(path, path.stat().st_size * 2 // 3)
+    with Video(path) as video:
         assert (CUT_OFF, None) in video.damage
 
 

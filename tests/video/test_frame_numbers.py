@@ -174,7 +174,7 @@ def test_a_size_that_changes_midway_becomes_the_first_size(encode, cards, check,
 def test_cover_art_in_the_first_stream_is_passed_over(encode, cards, check, attached):
     def cover(file):
         stream = file.add_stream("mjpeg", 25)
-        stream.width, stream.height, stream.pix_fmt = 600, 600, "yuvj420p"
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = 600, 600, "yuvj420p"
         if attached:
             stream.disposition = av.stream.Disposition.attached_pic
         return stream.encode(av.VideoFrame.from_ndarray(np.zeros((600, 600, 3), np.uint8), "rgb24")) + stream.encode()

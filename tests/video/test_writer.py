@@ -10,7 +10,7 @@ def test_the_file_is_h264_that_a_browser_can_stream(tmp_path, cards):
     write_video(path := tmp_path / "out.mp4", iter(cards.deck(30)), 24000 / 1001)
     with av.open(str(path)) as file:
         stream = file.streams.video[0]
-        assert (stream.name, stream.pix_fmt, stream.frames, str(stream.average_rate)) == (
+        assert (stream.name, stream.cctx.pix_fmt, stream.frames, str(stream.average_rate)) == (
             "h264",
             "yuv420p",
             30,

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+lazy from mvad_names.demo.draw import draw_demo
+
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
@@ -12,7 +14,5 @@ import click
 @click.option("--clips", type=click.IntRange(min=1), help="How many clips in each; as in a new project if left out.")
 def command(folder: Path, **options: int | None) -> None:
     """Draw cartoon movies with captions and ground truth in DIR."""
-    from mvad_names.demo.draw import draw_demo
-
     draw_demo(folder, **{name: value for name, value in options.items() if value is not None})
     click.echo(f"Drawn. To run on it: mvad-names init PROJECT --source {folder / 'movies'}")

@@ -2,6 +2,9 @@
 
 import click
 
+lazy from mvad_names.project.layout import Project
+lazy from mvad_names.project.template import refresh
+
 
 @click.command()
 def command() -> None:
@@ -9,8 +12,5 @@ def command() -> None:
 
     Parameter values, data and review decisions stay. New parameters get their defaults.
     """
-    from mvad_names.project.layout import Project
-    from mvad_names.project.template import refresh
-
     click.echo("\n".join(refresh(Project.find().root)) or "No file needed a change.")
     click.echo("`dvc repro` reruns the stages whose code changed.")

@@ -7,6 +7,7 @@ from mvad_names.code import fingerprint
 from mvad_names.errors import UserError
 from mvad_names.files import digest, read_memo, sha256, stamp_of, write_json
 from mvad_names.params.section import Section
+from mvad_names.project.git import keep_out_of_git
 from mvad_names.project.layout import Project
 
 
@@ -27,11 +28,13 @@ def require_weights(project: Project, section: Section) -> None:
 def weights_hash(project: Project, section: Section) -> str | None:
     """The hash of the weights file that `section` names; None if it names none, or if the file is missing.
 
+    One inside the project is kept out of Git, whatever its name.
     A missing file is for the stage that needs it to report: `mentions` and `split` run without any.
     """
     path = project.weights(section)
     if path is None or not path.is_file():
         return None
+    keep_out_of_git(project.home, path)
     memo = project.cache / "hashes" / digest(str(path))
     stamp = stamp_of(path)
     if (known := read_memo(memo)).get("stamp") != stamp:

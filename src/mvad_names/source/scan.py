@@ -89,10 +89,6 @@ def scan(source: Path, given: Path | None = None) -> Listing:
     return listing
 
 
-def is_one_movie(folder: Path) -> bool:
-    return _is_one_movie(list(_walk(str(folder))))
-
-
 def portrait_folder(file: SourceFile) -> str | None:
     """The `<character>` of `portraits/<character>/`; empty for a file right in `portraits/`, and None outside it."""
     lowered = [folder.lower() for folder in file.folders]

@@ -2,6 +2,7 @@
 
 import stat
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import av
@@ -9,11 +10,13 @@ from av.container import InputContainer
 from av.stream import Discard, Disposition
 
 from mvad_names.errors import UnusableFile
-from mvad_names.video.damage import stated_bytes
+from mvad_names.video.damage import demuxer_errors
 
 MAX_SIDE = 8192  # pixels
 MAX_BYTES = 2**40
 MAX_SECONDS = 24 * 3600
+SLACK_SECONDS = 0.5  # by which the last packet of a whole file may end before its stated end
+TRANSPORT_PACKETS = 188, 192, 204  # bytes: plain, with Blu-ray's clock, and with error correction
 
 # Each of these holds its own pictures. FFmpeg goes by content, not by name, so without the list a
 # playlist or concat script named `film.mp4` would make it open other files and addresses.
@@ -28,12 +31,12 @@ class Container:
     """The video stream of an open file, with its decoder."""
 
     def __init__(self, path: Path) -> None:
-        self._file = _open(path)
+        self._path, self._file = path, _open(path)
         try:
             self.stream = _main_stream(self._file)
             self.format = self._file.format.name.split(",")[0]
             self.duration = self._stated_duration()
-            self._check(path)
+            self._check()
         except UnusableFile:
             self.close()
             raise
@@ -58,6 +61,37 @@ class Container:
         """As `listed_packets`, but less sure: MXF's header counts the frames too."""
         return self.stream.duration or 0 if self.format == "mxf" else self.listed_packets()
 
+    def breaks_off(self) -> bool:
+        """Whether a stream that states no length of its own shows that it was cut off."""
+        if self.format == "mpegts":
+            return all(self._path.stat().st_size % packet for packet in TRANSPORT_PACKETS)
+        return self.format == "asf" and not self.duration  # FFmpeg withholds it if the size is not the header's
+
+    def refuse_if_truncated(self) -> None:
+        """Compare the header's length with the last packets, through a second handle.
+
+        A length alone proves nothing, as tools that cut a file may keep its old header: the end must be broken too.
+        """
+        stated = self.duration
+        if self.format == "avi":  # FFmpeg scales its duration down to the bytes that are left
+            stated = float(self.stream.frames * (self.stream.time_base or 0))
+        if self.format not in ("matroska", "flv", "avi") or not 0 < stated <= MAX_SECONDS:
+            return
+        errors: list[str] = []
+        end, broken = 0.0, self.duration < stated
+        with demuxer_errors(errors, endings=True), _open(self._path) as file:
+            listed = len((stream := file.streams[self.stream.index]).index_entries)
+            with suppress(av.FFmpegError):
+                file.seek(round(stated * av.time_base))
+            with suppress(av.FFmpegError, IndexError):
+                for packet in file.demux():
+                    end = max(end, float(((packet.dts or packet.pts or 0) + (packet.duration or 0)) * packet.time_base))
+                    broken |= packet.is_corrupt
+            # Past its first gigabyte, a truncated AVI shows only by frames that its table does not list.
+            broken |= self.format == "avi" and len(stream.index_entries) > listed
+        if end < stated - SLACK_SECONDS and (broken or errors):
+            raise UnusableFile(f"the file is truncated or corrupt: it ends after {end:,.0f} of {stated:,.0f} seconds")
+
     def seek(self, stamp: int) -> bool:
         """Go to about `stamp`, in the stream's time base. False if the file does not allow it."""
         try:
@@ -74,7 +108,7 @@ class Container:
             return max(float(self.stream.duration * self.stream.time_base), 0)
         return max((self._file.duration or 0) / av.time_base, 0)
 
-    def _check(self, path: Path) -> None:
+    def _check(self) -> None:
         if self.stream.codec_context is None:
             raise UnusableFile("its video codec is one that FFmpeg cannot decode")
         check_size(self.stream.codec_context.width, self.stream.codec_context.height)
@@ -82,11 +116,9 @@ class Container:
         if self.duration > MAX_SECONDS and self.format not in ("mpegts", "mpeg"):
             raise UnusableFile(f"it lasts {self.duration / 3600:.0f} hours, over the limit of {MAX_SECONDS // 3600}")
         if self.format == "mov" and len(entries := self.stream.index_entries):
-            stated = entries[-1].pos + entries[-1].size
-        else:
-            stated = stated_bytes(path, self.format)
-        if (size := path.stat().st_size) < stated:
-            raise UnusableFile(f"the file is truncated: it has {size:,} of {stated:,} bytes")
+            stated, size = entries[-1].pos + entries[-1].size, self._path.stat().st_size
+            if size < stated:
+                raise UnusableFile(f"the file is truncated: it has {size:,} of {stated:,} bytes")
 
 
 def check_size(width: int, height: int) -> None:

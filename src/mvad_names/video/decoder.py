@@ -48,6 +48,7 @@ class Decoder:
 
     def read_packets(self) -> tuple[Packets, list[Damage]]:
         """The packets, and the damage that they show. Call this second, if at all."""
+        self.container.refuse_if_truncated()
         head, self._head = self._head, []
         errors: list[str] = []
         with demuxer_errors(errors):
@@ -58,7 +59,7 @@ class Decoder:
             raise UnusableFile("the file is corrupt: some of its frames cannot be found")
         signs = {
             Damage(damage.BROKEN_DATA): errors or self._early_errors or self.container.stated_packets() > count,
-            Damage(damage.CUT_OFF): packets.cut_short or damage.breaks_off(self._path, format),
+            Damage(damage.CUT_OFF): packets.cut_short or self.container.breaks_off(),
         }
         return packets, [found for found, sign in signs.items() if sign]
 

@@ -50,8 +50,9 @@ def _known(*identity: int) -> _Known:
 
 
 def probe(path: Path) -> VideoInfo:
-    """Read the header and one frame. Raises `UnusableFile`."""
-    with Video(path) as video:
+    """Read the header, one frame and the last packets. Raises `UnusableFile`."""
+    with Video(path) as video, video._decoder() as decoder:
+        decoder.container.refuse_if_truncated()
         return video.info
 
 
