@@ -17,6 +17,7 @@ stages:
       - data/ingest/caption_files.parquet: {push: false}
       - data/ingest/face_decisions.parquet: {push: false}
       - data/ingest/mention_decisions.parquet: {push: false}
+      - data/ingest/cast_decisions.parquet: {push: false}
       - data/ingest/skipped.parquet: {push: false}
       - data/ingest/code: {push: false}
       - data/ingest/weights: {push: false}
@@ -109,6 +110,7 @@ stages:
       - data/ingest/cast.parquet
       - data/ingest/portraits.parquet
       - data/ingest/mention_decisions.parquet
+      - data/ingest/cast_decisions.parquet
     params: [mentions]
     outs:
       - data/mentions: {push: false}

@@ -90,5 +90,5 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))
     for table in (source.PORTRAITS, captions.NAMED_PORTRAITS, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
         table.write(data, table.empty())
-    snapshot(data / "review", data)
+    snapshot(data / "review", data, rows)
     return dict(zip(rows["trajectory"], rows["character"], strict=True))

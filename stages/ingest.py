@@ -32,7 +32,7 @@ def main(stage: Stage) -> None:
     with GIVEN_BOXES.writer(stage.data) as writer:
         for movie, boxes in inputs.given_tracks():
             writer.add(movie, boxes)
-    decisions = snapshot(project.review, stage.data)
+    decisions = snapshot(project.review, stage.data, inputs.videos)
 
     scripts = [script for pattern in ("*.py", "paper/*.py") for script in (project.root / "stages").glob(pattern)]
     write_fingerprints(project, [script for script in scripts if script.stem != "ingest"], stage.out / "code")

@@ -12,21 +12,14 @@ from mvad_names.captions.mentions import (
     with_pronouns,
     with_someone,
 )
-from mvad_names.decisions.mentions import correct
+from mvad_names.decisions.cast import new_names, rewrites
+from mvad_names.decisions.mentions import Corrector
+from mvad_names.decisions.people import People, review_people
 from mvad_names.parallel import Job
 from mvad_names.params.captions import MentionsParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import (
-    CAPTIONS,
-    CAST,
-    CHARACTERS,
-    CLIPS,
-    MENTIONS,
-    NAMED_PORTRAITS,
-    SOMEONE_CAPTIONS,
-    SPEAKERS,
-)
-from mvad_names.tables.review import MENTION_DECISIONS, UNMATCHED_MENTIONS
+from mvad_names.tables.captions import CAPTIONS, CAST, CLIPS, SOMEONE_CAPTIONS, SPEAKERS
+from mvad_names.tables.review import CAST_DECISIONS, MENTION_DECISIONS, PEOPLE, REWRITES, UNMATCHED_MENTIONS, as_found
 from mvad_names.tables.source import PORTRAITS
 
 AMBIGUITIES_SHOWN = 5
@@ -51,15 +44,15 @@ def main(stage: Stage) -> None:
         shown |= {(job.movie, folder): character for folder, character in result["portraits"].to_numpy()}
         ambiguous += [f"{name} in {job.movie} ({fitting})" for name, fitting in result["ambiguous"].to_numpy()]
 
-    mentions, unmatched = correct(joined(found), captions, CLIPS.read(stage.data), MENTION_DECISIONS.read(stage.data))
-    mentions = _with_verbs_of_corrections(stage, mentions, captions)
-    characters += list(mentions[["movie", "character"]].dropna().itertuples(index=False, name=None))
     names = [shown.get(key, key[1]) for key in zip(portraits["movie"], portraits["character"], strict=True)]
+    as_written = People(
+        joined(found), with_pronouns(characters, cast), portraits.assign(character=names), SPEAKERS.empty()
+    )
+    people, unmatched = _review(stage, as_written, captions)
+    mentions = _with_verbs_of_corrections(stage, people.mentions, captions)
 
-    MENTIONS.write(stage.data, mentions)
-    CHARACTERS.write(stage.data, with_pronouns(characters, cast))
-    SPEAKERS.write(stage.data, SPEAKERS.empty())
-    NAMED_PORTRAITS.write(stage.data, portraits.assign(character=names))
+    for table, rows in zip(PEOPLE, people._replace(mentions=mentions), strict=True):
+        table.write(stage.data, rows)
     SOMEONE_CAPTIONS.write(stage.data, with_someone(captions, mentions))
     UNMATCHED_MENTIONS.write(stage.data, unmatched)
     stage.metrics(
@@ -67,7 +60,7 @@ def main(stage: Stage) -> None:
         named=mentions["character"].count(),
         with_verb=mentions["verb"].count(),
         corrected=(mentions["origin"] == "review").sum(),
-        characters=len(set(characters)),
+        characters=len(people.characters),
     )
     if not len(mentions):
         stage.note("No caption mentions anybody." if len(captions) else "There are no captions, and so no mentions.")
@@ -78,6 +71,18 @@ def main(stage: Stage) -> None:
         )
     if len(unmatched):
         stage.note(f"Corrections that match no caption: {len(unmatched)}; see data/{UNMATCHED_MENTIONS.name}.parquet.")
+
+
+def _review(stage: Stage, found: People, captions: pd.DataFrame) -> tuple[People, pd.DataFrame]:
+    """Apply the decisions. The people as they were found are kept for the app."""
+    for table, rows in zip(PEOPLE, found, strict=True):
+        as_found(table).write(stage.data, rows)
+    corrector, names = Corrector(captions, CLIPS.read(stage.data)), new_names(CAST_DECISIONS.read(stage.data))
+    people, unmatched = review_people(
+        found, CAST.read(stage.data), corrector, MENTION_DECISIONS.read(stage.data), names
+    )
+    REWRITES.write(stage.data, rewrites(people.mentions, captions, names))
+    return people, unmatched
 
 
 def _with_verbs_of_corrections(stage: Stage, mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:

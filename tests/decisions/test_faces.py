@@ -19,12 +19,13 @@ def trajectory(name, first=0, last=99, x=0, speed=0, fps=25):
 
 
 def decisions(*said):
-    """Each is (boxes, label), then the reviewer and whether it settles, if they matter."""
+    """Each is (boxes, label), then the reviewer and whether it settles, if they matter. `not X` refuses X."""
     rows = []
     for at, (boxes, label, *rest) in enumerate(said):
         marks = np.ravel(mark_face(label, "v", "hash", boxes["time"], boxes[FACE]).marks)
         who = {"reviewer": rest[0] if rest else "Rae", "settles": len(rest) > 1}
-        rows.append({"decision": str(at), "at": at, **VIDEOS.iloc[0], "label": label, "marks": marks, **who})
+        what = {"label": label.removeprefix("not "), "refused": label.startswith("not ")}
+        rows.append({"decision": str(at), "at": at, **VIDEOS.iloc[0], "marks": marks, **who, **what})
     return pd.DataFrame(rows)
 
 
@@ -102,7 +103,13 @@ def test_a_split_gives_parts_and_the_longest_names_the_trajectory():
         ([("Ana", "Rae"), ("Ana", "Sam")], "Ana", 2, 0),
         ([("Ana", "Rae"), ("Ben", "Sam")], "Ben", 1, 1),
         ([("Ana", "Rae"), ("Ana", "Sam"), ("Ben", "Tam")], "Ana", 2, 1),
-        ([("Ana", "Rae"), ("Ben", "Sam"), ("Ana", "Rae", "settles")], "Ana", 1, 0),
+        ([("Ana", "Rae"), ("Ben", "Sam"), ("Ana", "Rae", "settles")], "Ana", 2, 0),
+        ([("Ana", "Rae"), ("Ben", "Sam"), ("Cy", "Rae", "settles")], "Cy", 2, 0),
+        ([("Ana", "Rae"), ("Ben", "Sam"), ("Cy", "Rae", "settles"), ("Cy", "Tam")], "Cy", 3, 0),
+        ([("Ana", "Rae"), ("Ben", "Sam"), ("Cy", "Rae", "settles"), ("Ben", "Tam")], "Ben", 2, 1),
+        ([("Ana", "Rae"), ("not Ana", "Sam")], "unknown", 1, 1),
+        ([("Ana", "Rae"), ("not Ben", "Sam")], "Ana", 1, 0),
+        ([("not Ana", "Rae"), ("Ana", "Rae")], "Ana", 1, 0),
         ([("Ana", "Rae"), ("Ben", "Sam"), ("Ben", "Rae")], "Ben", 2, 0),
     ],
 )
@@ -130,3 +137,10 @@ def test_two_reviewers_who_split_a_few_frames_apart_agree():
     reviewed = reviewed_labels("Film", decisions(*said), VIDEOS, trajectory("a"), reviewers=2)
     assert reviewed.parts["label"].tolist() == ["Ana", "Ben"]
     assert (reviewed.counts["agreed"], reviewed.counts["disputed"]) == (1, 0)
+
+
+@pytest.mark.parametrize("earlier", [[], ["Ana"]])
+def test_a_refusal_leaves_the_face_open_and_holds_however_many_reviewers_a_label_needs(earlier):
+    said = decisions(*((trajectory("a"), label) for label in [*earlier, "not Ana"]))
+    reviewed = reviewed_labels("Film", said, VIDEOS, trajectory("a"), reviewers=2)
+    assert (reviewed.refused.to_numpy().tolist(), reviewed.counts["reviewed"]) == ([["a", "Ana"]], 0)

@@ -1,15 +1,18 @@
 import errno
 import json
 import os
+import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from mvad_names.decisions.log import Log
-from mvad_names.decisions.records import Mention, mark_face
+from mvad_names.decisions.log import Log, next_redo
+from mvad_names.decisions.records import CastChange, Mention, mark_face
 from mvad_names.errors import UserError
 from mvad_names.project.decisions import snapshot
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
+from mvad_names.tables.source import VIDEOS
 
 
 def decide(log, label, reviewer="Rae"):
@@ -24,7 +27,7 @@ def test_a_decision_is_one_line_of_plain_json(tmp_path):
     decide(Log(tmp_path), "Zoe\u0308  ", reviewer="../Rae")
     (file,) = tmp_path.iterdir()
     line = json.loads(file.read_text(encoding="utf-8"))
-    assert line["format"] == 1
+    assert line["format"] == 2
     marks = [[0, 1, 2, 3, 4], [0.3, 1, 2, 3, 4]]
     assert line["faces"] == [{"label": "Zo\u00eb", "video": "v", "sha256": "hash", "marks": marks}]
 
@@ -81,14 +84,14 @@ def test_a_full_disk_refuses_the_decision_and_keeps_the_others(tmp_path, monkeyp
 
 @pytest.mark.parametrize(
     ("line", "message"),
-    [('{"format": 2, "what": "new"}', "line 2: .*format 2.*upgrade"), ("<<<<<<< HEAD\n", "line 2: not a decision")],
+    [('{"format": 3, "what": "new"}', "line 2: .*format 3.*upgrade"), ("<<<<<<< HEAD\n", "line 2: not a decision")],
 )
 def test_a_newer_format_or_a_damaged_line_is_refused_by_its_place(tmp_path, line, message):
     decide(Log(tmp_path), "Ana")
     (file,) = tmp_path.iterdir()
     file.write_bytes(file.read_bytes() + line.encode())
     with pytest.raises(UserError, match=f"{file.name}, {message}"):
-        snapshot(tmp_path, tmp_path / "out")
+        Log(tmp_path).read()
 
 
 def test_a_correction_outranks_a_decision_from_a_clock_that_ran_ahead(tmp_path):
@@ -125,8 +128,8 @@ def test_the_snapshot_holds_what_nobody_undid(tmp_path):
     log = Log(tmp_path / "review")
     decide(log, "Ana")
     log.append("Rae", "Film", undoes=decide(log, "Ben").id)
-    log.append("Rae", "Film", mention=Mention(clip="c", before="A ", words="b", after=" c", character="Cy"))
-    snapshot(tmp_path / "review", tmp_path)
+    log.append("Rae", "Film", mentions=[Mention(clip="c", before="A ", words="b", after=" c", character="Cy")])
+    snapshot(tmp_path / "review", tmp_path, VIDEOS.empty())
     assert FACE_DECISIONS.read(tmp_path)["label"].tolist() == ["Ana"]
     row = MENTION_DECISIONS.read(tmp_path).iloc[0]
     assert row[["clip", "before", "words", "after", "person", "character"]].tolist() == [
@@ -137,3 +140,39 @@ def test_the_snapshot_holds_what_nobody_undid(tmp_path):
         True,
         "Cy",
     ]
+
+
+def test_undoing_an_undo_redoes_until_a_new_decision_is_made(tmp_path):
+    log = Log(tmp_path)
+    for decision in reversed([decide(log, "Ana"), decide(log, "Ben")]):
+        log.append("Rae", "Film", undoes=decision.id)
+    log.append("Rae", "Film", undoes=next_redo(log.history()).id)
+    assert labels(tmp_path) == ["Ana"]
+    assert next_redo(log.history()).undoes == log.history()[1].id
+    decide(log, "Cy")
+    assert next_redo(log.history()) is None
+
+
+def test_a_log_written_by_0_2_0_opens_whole_alone_and_beside_format_2(tmp_path):
+    def tables():
+        snapshot(tmp_path, tmp_path, VIDEOS.empty())
+        faces, mentions = FACE_DECISIONS.read(tmp_path), MENTION_DECISIONS.read(tmp_path).fillna({"character": ""})
+        return (
+            faces[["reviewer", "video", "label", "settles"]].to_numpy().tolist(),
+            mentions[["clip", "words", "person", "character"]].to_numpy().tolist(),
+        )
+
+    def expected(ana, cy):
+        faces = [("A", "v00", ana), ("A", "v01", ana), ("A", "v03", ana), ("A", "v03", "Ben"), ("A", "v46", "Ben")]
+        return (
+            [*([*face, False] for face in faces), ["B", "v46", ana, False], ["A", "v46", ana, True]],
+            [["v00", "Cy", True, cy], ["v01", "Ana", False, ""], ["v02", "Cy", True, ""]],
+        )
+
+    old = Path(shutil.copy(Path(__file__).with_name("format_1.jsonl"), tmp_path))
+    before = old.read_bytes()
+    assert tables() == expected("Ana", "Cy")
+    for character, becomes in (("Ana", "Anna"), ("Cy", "Cyrus")):
+        Log(tmp_path).append("B", "Film", cast=CastChange(character=character, becomes=becomes))
+    assert tables() == expected("Anna", "Cyrus")
+    assert old.read_bytes() == before

@@ -1,14 +1,14 @@
 import pandas as pd
 import pytest
 
-from mvad_names.decisions.mentions import correct
+from mvad_names.decisions.mentions import Corrector
 from mvad_names.tables.captions import MENTIONS
 
 
 def said(marked, character="Ana", person=True, clip="old", time=20.0, movie="Film"):
     """`marked` is the caption as it was, with bars around the words."""
     words = dict(zip(("before", "words", "after"), marked.split("|"), strict=True))
-    place = {"movie": movie, "clip": clip, "timeline": "film", "time": time, "occurrence": 0}
+    place = {"decision": marked, "movie": movie, "clip": clip, "timeline": "film", "time": time, "occurrence": 0}
     return {**place, **words, "person": person, "character": character}
 
 
@@ -18,9 +18,9 @@ def apply(cues, *decisions, found=()):
     clips = captions.assign(timeline="film", film_end=captions["film_start"] + 3)
     mentions = pd.DataFrame(found, columns=["clip", "start", "end", "character"]) if found else MENTIONS.empty()
     mentions = mentions.assign(movie="Film", caption=0, origin="auto")
-    result = correct(mentions, captions.drop(columns="film_start"), clips, pd.DataFrame(decisions))
-    rows = result.mentions.merge(captions).fillna({"character": ""}).itertuples()
-    return [(row.clip, row.text[row.start : row.end], row.start, row.character) for row in rows], len(result.unmatched)
+    mentions, lost = Corrector(captions.drop(columns="film_start"), clips).correct(mentions, pd.DataFrame(decisions))
+    rows = mentions.merge(captions).fillna({"character": ""}).itertuples()
+    return [(row.clip, row.text[row.start : row.end], row.start, row.character) for row in rows], len(lost)
 
 
 def test_a_missed_name_a_false_one_and_the_wrong_character_are_corrected():

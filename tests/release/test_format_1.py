@@ -22,6 +22,7 @@ from mvad_names.release.diff import diff
 from mvad_names.release.export import export
 from mvad_names.release.verify import verify
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
+from mvad_names.tables.source import VIDEOS
 
 # As 0.1.0 computed them, for two tracks and three verbs.
 DISTANCES = {
@@ -55,7 +56,7 @@ def test_a_release_is_verified_compared_and_exported(stored, packed, tmp_path):
 
 
 def test_decisions_keep_their_meaning_and_an_undone_one_stays_undone(stored, tmp_path):
-    snapshot(stored / "review", tmp_path)
+    snapshot(stored / "review", tmp_path, VIDEOS.empty())
     faces, mentions = FACE_DECISIONS.read(tmp_path), MENTION_DECISIONS.read(tmp_path)
     assert faces[["reviewer", "label", "settles"]].to_numpy().tolist() == [
         ["first", "Ana", False],

@@ -54,7 +54,7 @@ def write_tables(data, shift=0, sentence=" waves at Cy."):
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))
     for table in (source.PORTRAITS, captions.NAMED_PORTRAITS, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
         table.write(data, table.empty())
-    snapshot(data / "review", data)
+    snapshot(data / "review", data, rows)
 
 
 class Tab:

@@ -138,7 +138,7 @@ def test_a_clip_plays_and_takes_a_split_and_a_mention_while_names_stay_text(page
 
     assert page.locator("img[src=x]").count() == 0
     mention, split, _ = Log(made_up / "data/review").read()
-    assert (mention.reviewer, mention.mention.words) == (MARKUP, "the old doctor")
+    assert (mention.reviewer, mention.mentions[0].words) == (MARKUP, "the old doctor")
     assert [(face.label, face.marks[0][0]) for face in split.faces] == [("Ana", 0), (MARKUP, 30 / 24)]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.decisions.match import BoxIndex
-from mvad_names.decisions.votes import Claim, Part, Verdict, judge
+from mvad_names.decisions.votes import Claim, Part, Verdict, as_votes, judge
 from mvad_names.tables.naming import UNKNOWN
 from mvad_names.tables.review import UNMATCHED_FACES
 
@@ -16,11 +16,12 @@ from mvad_names.tables.review import UNMATCHED_FACES
 class Reviewed:
     """`labels` (trajectory, label, reviewers) and `parts` (rows of `PARTS`) hold what enough reviewers gave.
 
-    `counts` add up over movies; `review_metrics` turns them into shares.
+    `refused` (trajectory, label) holds what the other faces must not be called. `counts` add up over movies.
     """
 
     labels: pd.DataFrame
     parts: pd.DataFrame
+    refused: pd.DataFrame
     unmatched: pd.DataFrame
     counts: dict[str, int]
 
@@ -30,13 +31,14 @@ class Ledger:
 
     def __init__(self, index: BoxIndex) -> None:
         self.verdicts: dict[str, Verdict] = {}
+        self._refused: dict[str, set[str]] = {}
         self._index = index
         self._claims: dict[str, list[Claim]] = {}
         self._touched: dict[str, set[str]] = {}
 
     def add(self, decisions: pd.DataFrame) -> pd.DataFrame:
         """Take in rows of `FACE_DECISIONS`, and return those that match no trajectory."""
-        said = list(zip(*(decisions[name].tolist() for name in Claim._fields[:5]), strict=True))
+        said = list(zip(*(decisions[name].tolist() for name in Claim._fields[:-2]), strict=True))
         hits = self._index.match(decisions)
         for hit in hits:
             claim = Claim._make((*said[hit.row], hit.first_frame, hit.last_frame))
@@ -44,6 +46,11 @@ class Ledger:
             self._touched.setdefault(claim.decision, set()).add(hit.trajectory)
         self._judge({hit.trajectory for hit in hits})
         return decisions[~np.isin(np.arange(len(decisions)), [hit.row for hit in hits])]
+
+    @property
+    def refused(self) -> list[tuple[str, str]]:
+        """Each trajectory with each label that was refused for it, and not given to it since."""
+        return [(trajectory, label) for trajectory, labels in sorted(self._refused.items()) for label in sorted(labels)]
 
     def touched_by(self, decision: str) -> set[str]:
         return self._touched.get(decision, set())
@@ -56,10 +63,15 @@ class Ledger:
 
     def _judge(self, trajectories: set[str]) -> None:
         for trajectory in trajectories:
-            if claims := self._claims[trajectory]:
-                self.verdicts[trajectory] = judge(claims, *self._index.frames[trajectory])
-            else:
-                del self.verdicts[trajectory]
+            claims = self._claims[trajectory]
+            self.verdicts.pop(trajectory, None)
+            self._refused.pop(trajectory, None)
+            refused = {claim.label for claim in claims if claim.refused}
+            if votes := as_votes(claims) if refused else claims:
+                verdict = self.verdicts[trajectory] = judge(votes, *self._index.frames[trajectory])
+                refused -= {part.label for part in verdict.parts}
+            if refused:
+                self._refused[trajectory] = refused
 
 
 def decisions_of(movie: str, decisions: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
@@ -97,6 +109,7 @@ def reviewed_labels(
     return Reviewed(
         pd.DataFrame(labels, columns=["trajectory", "label", "reviewers"]),
         pd.DataFrame(parts, columns=["movie", "trajectory", *Part._fields]),
+        pd.DataFrame(ledger.refused, columns=["trajectory", "label"]),
         unmatched,
         {"trajectories": boxes["trajectory"].nunique(), "applied": len(enough), **tally(ledger.verdicts.values())},
     )

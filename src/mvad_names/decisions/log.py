@@ -7,15 +7,15 @@ import codecs
 import os
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
-from mvad_names.decisions.records import FORMAT, Decision, Face, Mention, in_force
+from mvad_names.decisions.records import FORMAT, Decision
 from mvad_names.errors import UserError
 
 
@@ -33,39 +33,31 @@ class Log:
         self._own: dict[str, tuple[Path, tuple[int, int, int]]] = {}
 
     def read(self) -> list[Decision]:
-        """The decisions in force, oldest first. Only files that changed since the last call are parsed."""
+        """The decisions in force, oldest first."""
+        return in_force(self.history())
+
+    def history(self) -> list[Decision]:
+        """Every line once, oldest first. Only files that changed since the last call are parsed."""
         files = {}
         for path in sorted(self.folder.rglob("[!.]*.jsonl")):
             with suppress(FileNotFoundError):  # Git may take a file away at any time
                 stamp, known = _stamp(path), self._files.get(path)
                 files[path] = known if known and known.stamp == stamp else _File(stamp, _parse(path))
         self._files = files
-        return in_force(decision for file in files.values() for decision in file.decisions)
+        by_id = {decision.id: decision for file in files.values() for decision in file.decisions}
+        return sorted(by_id.values(), key=lambda decision: (decision.at, decision.id))
 
-    def append(
-        self,
-        reviewer: str,
-        movie: str,
-        *,
-        faces: Sequence[Face] = (),
-        mention: Mention | None = None,
-        undoes: str | None = None,
-        settles: bool = False,
-    ) -> Decision:
-        """Save one decision. It is on the disk when this returns; after an `OSError` it was not made."""
-        self.read()
+    def append(self, reviewer: str, movie: str, **said: Any) -> Decision:
+        """Save a `Decision` with these fields. It is on the disk when this returns; after an `OSError` it is not."""
         # A decision comes after all that its maker could see, even if another machine's clock ran ahead.
-        seen = (decision.at + timedelta(milliseconds=1) for file in self._files.values() for decision in file.decisions)
+        seen = (decision.at + timedelta(milliseconds=1) for decision in self.history()[-1:])
         decision = Decision(
             format=FORMAT,
             id=uuid.uuid4().hex[:16],
             at=max([datetime.now(UTC), *seen]),
             reviewer=reviewer,
             movie=movie,
-            faces=tuple(faces),
-            mention=mention,
-            undoes=undoes,
-            settles=settles,
+            **said,
         )
         path = self._file_for(decision)
         _append_line(path, decision.model_dump_json(exclude_defaults=True).encode() + b"\n")
@@ -82,6 +74,26 @@ class Log:
                 return path
         slug = re.sub(r"[^a-z0-9]+", "-", decision.reviewer.lower())[:30].strip("-") or "reviewer"
         return self.folder / f"{decision.at:%Y-%m-%d}-{slug}-{decision.id}.jsonl"
+
+
+def in_force(history: list[Decision]) -> list[Decision]:
+    """The decisions that nobody undid. To undo an undo is to redo."""
+    undone = set()
+    for decision in reversed(history):
+        if decision.undoes and decision.id not in undone:
+            undone.add(decision.undoes)
+    return [decision for decision in history if not decision.undoes and decision.id not in undone]
+
+
+def next_redo(history: Iterable[Decision]) -> Decision | None:
+    """Of one reviewer's lines, the last undo that was neither redone nor followed by a new decision."""
+    undos: dict[str, Decision] = {}
+    for decision in history:
+        if not decision.undoes:
+            undos.clear()
+        elif not undos.pop(decision.undoes, None):
+            undos[decision.id] = decision
+    return next(reversed(undos.values()), None)
 
 
 def _stamp(path: Path) -> tuple[int, int, int]:

@@ -3,21 +3,19 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from mvad_names.tables.naming import UNKNOWN
+
 NEAR_SECONDS = 10  # how far a re-cut may move a cue's edge from the old cue's middle
 ENOUGH_WORDS = 3  # of context, to know a mention again in a sentence that was edited
 TELLING_WORDS = 8  # of context, to know it anywhere in the movie
-
-
-class Corrected(NamedTuple):
-    mentions: pd.DataFrame
-    unmatched: pd.DataFrame
 
 
 class _Place(NamedTuple):
@@ -28,57 +26,84 @@ class _Place(NamedTuple):
     end: int
 
 
-def correct(mentions: pd.DataFrame, captions: pd.DataFrame, clips: pd.DataFrame, decisions: pd.DataFrame) -> Corrected:
-    """Apply `MENTION_DECISIONS`, oldest first. Each takes the place of the mentions that its words overlap.
+class Corrector:
+    """Applies mention decisions to these captions, and remembers where it found each."""
 
-    `mentions` has movie, clip, caption, start, end, character and origin; further columns are null in new rows.
-    """
-    if not len(decisions):
-        return Corrected(mentions, decisions)
-    places = clips[["movie", "clip", "timeline", "film_start", "film_end"]]
-    timed = captions.merge(places, how="left", on=["movie", "clip"], validate="many_to_one")
-    if decisions["movie"].isin(timed["movie"].unique()).all():
-        timed = timed[timed["movie"].isin(decisions["movie"])]
-    movies = {str(movie): _Captions(rows) for movie, rows in timed.groupby("movie")}
-    ruled: dict[tuple[str, str, int], list[tuple[_Place, Any]]] = defaultdict(list)
-    found = []
-    rows: Iterable[Any] = decisions.itertuples()
-    for decision in rows:
-        if decision.movie in movies:
-            place = movies[decision.movie].locate(decision)
-        else:  # the folder was renamed
-            hits = [place for movie in movies.values() if (place := movie.locate(decision, same_clip=True))]
-            place = hits[0] if len(hits) == 1 else None
-        found.append(place is not None)
-        if place:
-            ruled[place[:3]].append((place, decision))
+    def __init__(self, captions: pd.DataFrame, clips: pd.DataFrame) -> None:
+        self.captions = captions
+        places = clips[["movie", "clip", "timeline", "film_start", "film_end"]]
+        timed = captions.merge(places, how="left", on=["movie", "clip"], validate="many_to_one")
+        self._movies = {str(movie): _Captions(rows) for movie, rows in timed.groupby("movie")}
+        self._places: dict[tuple[object, ...], _Place | None] = {}
 
-    def overruled(place: _Place, rulings: list[tuple[_Place, Any]]) -> bool:
-        return any(place.start < other.end and other.start < place.end for other, _ in rulings)
+    def correct(self, mentions: pd.DataFrame, decisions: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The mentions after `MENTION_DECISIONS`, and the decisions that match no caption.
 
-    old = map(_Place._make, zip(*(mentions[name].tolist() for name in _Place._fields), strict=True))
-    kept = mentions[np.array([not overruled(place, ruled.get(place[:3], [])) for place in old], dtype=bool)]
-    new = [
-        (*place, decision.character, "review")
-        for rulings in ruled.values()
-        for number, (place, decision) in enumerate(rulings, 1)
-        if decision.person and not overruled(place, rulings[number:])
-    ]
-    if new:
-        added = pd.DataFrame(new, columns=[*_Place._fields, "character", "origin"]).astype({"character": "str"})
-        kept = pd.concat([kept, added]).sort_values(list(_Place._fields))
-    return Corrected(kept.reset_index(drop=True), decisions[~np.array(found)])
+        Each decision, oldest first, takes the place of the mentions that its words overlap. `mentions` has movie,
+        clip, caption, start, end, character and origin. Further columns are null where the words were no mention.
+        A mention whose origin is `review` is never guessed at, even if it has no character.
+        """
+        if not len(decisions):
+            return mentions, decisions
+        said: list[Any] = list(decisions.astype(object).itertuples())
+        places = [self._locate(decision) for decision in said]
+        ruled: dict[tuple[str, str, int], list[tuple[_Place, Any]]] = defaultdict(list)
+        for place, decision in zip(places, said, strict=True):
+            if place:
+                ruled[place[:3]].append((place, decision))
+
+        def overruled(place: _Place, rulings: list[tuple[_Place, Any]]) -> bool:
+            return any(place.start < other.end and other.start < place.end for other, _ in rulings)
+
+        key = list(_Place._fields)
+        old = map(_Place._make, zip(*(mentions[name].tolist() for name in key), strict=True))
+        kept = mentions[np.array([not overruled(place, ruled.get(place[:3], [])) for place in old], dtype=bool)]
+        new = [
+            (*place, *_meaning(decision))
+            for rulings in ruled.values()
+            for number, (place, decision) in enumerate(rulings, 1)
+            if decision.person and not overruled(place, rulings[number:])
+        ]
+        if new:
+            added = pd.DataFrame(new, columns=[*key, "character", "origin"]).astype({"character": "str"})
+            parsed = mentions.drop(columns=["character", "origin"])
+            kept = pd.concat([kept, added.merge(parsed, how="left", on=key, validate="one_to_one")]).sort_values(key)
+        return kept.reset_index(drop=True), decisions[np.array([place is None for place in places])]
+
+    def _locate(self, decision: Any) -> _Place | None:
+        key = decision.decision, decision.clip, decision.occurrence, decision.before, decision.words, decision.after
+        if key not in self._places:
+            if decision.movie in self._movies:
+                hits = [self._movies[decision.movie].locate(decision)]
+            else:  # the folder was renamed
+                hits = [place for movie in self._movies.values() if (place := movie.locate(decision, same_clip=True))]
+            self._places[key] = hits[0] if len(hits) == 1 else None
+        return self._places[key]
+
+
+def is_blank(words: str) -> bool:
+    """Whether these words only hold the place of a name."""
+    return words.startswith(("SOMEONE", "["))
+
+
+def _meaning(decision: Any) -> tuple[str | None, str]:
+    """The character and the origin. A SOMEONE of whom nothing is said is left to the pipeline again."""
+    if pd.isna(decision.character):
+        return None, "auto" if is_blank(decision.words) else "review"
+    return None if decision.character == UNKNOWN else decision.character, "review"
 
 
 class _Captions:
     """One movie's captions, with their place in the film."""
 
     def __init__(self, rows: pd.DataFrame) -> None:
-        self._rows: list[Any] = list(rows.sort_values(["clip", "caption"]).itertuples())
-        self._clip, self._timeline = (
-            np.array([getattr(row, name) for row in self._rows], object) for name in ("clip", "timeline")
-        )
-        self._start, self._end = np.array([(row.film_start, row.film_end) for row in self._rows], float).T
+        self._table = rows.sort_values(["clip", "caption"])
+        self._clip, self._timeline = (self._table[name].to_numpy(object) for name in ("clip", "timeline"))
+        self._start, self._end = (self._table[name].to_numpy(float) for name in ("film_start", "film_end"))
+
+    @cached_property
+    def _rows(self) -> list[Any]:
+        return list(self._table.itertuples())
 
     def locate(self, decision: Any, same_clip: bool = False) -> _Place | None:
         """The one place that fits best: in the same clip, else close by, else anywhere if the sentence is telling."""

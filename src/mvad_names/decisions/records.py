@@ -2,20 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from typing import Annotated, Final, Literal
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, AliasChoices, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
 from mvad_names.tables.naming import UNKNOWN, WRONG
-from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 
-FORMAT: Final = 1
+FORMAT: Final = 2
 MARK_SECONDS = 0.25  # close enough for any piece of a trajectory that holds a track to hold marks too
 LONGEST_NAME = 200
 
@@ -29,7 +25,14 @@ def tidy_name(name: str) -> str:
     return tidy
 
 
+def _not_a_label(name: str) -> str:
+    if name in (UNKNOWN, WRONG):
+        raise ValueError(f"`{name}` is a label, and cannot be a character's name")
+    return name
+
+
 Name = Annotated[str, AfterValidator(tidy_name)]
+Character = Annotated[Name, AfterValidator(_not_a_label)]
 
 
 class _Record(BaseModel):
@@ -59,18 +62,36 @@ class Mention(_Record):
     character: Name | None = None
 
 
+class CastChange(_Record):
+    """A character `becomes` another name, which is a merge if someone has it already, or with none leaves the cast."""
+
+    character: Character
+    becomes: Character | None = None
+    sha256: str | None = None
+    """Of one of the movie's videos, by which the movie is known if its folder is renamed."""
+
+
 class Decision(_Record):
     """One action of one reviewer, which is saved, and undone, as a whole."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     id: str
     at: AwareDatetime
     reviewer: Name
     movie: str
     undoes: str | None = None
     settles: bool = False
-    mention: Mention | None = None
+    mentions: Annotated[
+        tuple[Mention, ...],
+        Field(validation_alias=AliasChoices("mentions", "mention")),  # format 1 has one `mention`, or null
+        BeforeValidator(lambda given: [given] if isinstance(given, dict) else given or ()),
+    ] = ()
     faces: tuple[Face, ...] = ()
+    refusals: tuple[Face, ...] = ()
+    """Faces, each with a label that it does not have."""
+    cast: CastChange | None = None
+    knows: tuple[str, ...] = ()
+    """The cast changes that its maker had seen. A name that one of them freed is here a new character's."""
 
 
 def mark_face(label: str, video: str, sha256: str, times: ArrayLike, boxes: ArrayLike) -> Face:
@@ -86,40 +107,3 @@ def thin(times: np.ndarray, boxes: np.ndarray, bounds: np.ndarray) -> tuple[np.n
     keep[bounds[:-1]] = keep[bounds[1:] - 1] = True
     marks = np.column_stack([times[keep].round(3), boxes[keep].astype(float).round(1)])
     return marks, np.flatnonzero(keep).searchsorted(bounds)
-
-
-def in_force(decisions: Iterable[Decision]) -> list[Decision]:
-    """The decisions that nobody undid, oldest first, each once."""
-    by_id = {decision.id: decision for decision in decisions}
-    undone = {decision.undoes for decision in by_id.values()}
-    standing = (decision for decision in by_id.values() if decision.id not in undone and not decision.undoes)
-    return sorted(standing, key=lambda decision: (decision.at, decision.id))
-
-
-def face_rows(decisions: Iterable[Decision]) -> pd.DataFrame:
-    """Rows of `FACE_DECISIONS`."""
-    rows = [
-        (
-            *_head(decision),
-            face.video,
-            face.sha256,
-            face.label,
-            decision.settles,
-            np.fromiter(chain(*face.marks), float),
-        )
-        for decision in decisions
-        for face in decision.faces
-    ]
-    return pd.DataFrame(rows, columns=list(FACE_DECISIONS.columns))
-
-
-def mention_rows(decisions: Iterable[Decision]) -> pd.DataFrame:
-    """Rows of `MENTION_DECISIONS`. Given to words, the label `unknown` means SOMEONE, and `wrong` no mention."""
-    rows = [(*_head(decision), *decision.mention.model_dump().values()) for decision in decisions if decision.mention]
-    table = pd.DataFrame(rows, columns=list(MENTION_DECISIONS.columns))
-    given = table["character"]
-    return table.assign(character=given.mask(given.isin([UNKNOWN, WRONG])), person=table["person"] & (given != WRONG))
-
-
-def _head(decision: Decision) -> tuple[str, float, str, str]:
-    return decision.id, decision.at.timestamp(), decision.reviewer, decision.movie

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from mvad_names.tables.naming import UNKNOWN
+
 SLACK_FRAMES = 8  # two reviewers who split a trajectory this close to each other agree
 
 
@@ -16,6 +18,7 @@ class Claim(NamedTuple):
     reviewer: str
     label: str
     settles: bool
+    refused: bool
     first_frame: int
     last_frame: int
 
@@ -25,6 +28,7 @@ class Part(NamedTuple):
     last_frame: int
     label: str
     reviewers: int
+    """Those who gave the label or, after a ruling, all who were heard."""
 
 
 class Verdict(NamedTuple):
@@ -46,8 +50,24 @@ def reviewer_key(name: str) -> str:
     return name.casefold()
 
 
+def as_votes(claims: Sequence[Claim]) -> list[Claim]:
+    """The claims that give a label. A refusal withdraws the reviewer's own, and is a vote against anyone else's."""
+    votes: list[Claim] = []
+    refusals = []
+    for claim in sorted(claims):
+        if claim.refused:
+            votes = [vote for vote in votes if vote.label != claim.label or not _same_reviewer(vote, claim)]
+        (refusals if claim.refused else votes).append(claim)
+    return votes + [
+        refusal._replace(label=UNKNOWN)
+        for refusal in refusals
+        if any(vote.label == refusal.label != UNKNOWN for vote in votes)
+        and not any(_same_reviewer(vote, refusal) for vote in votes)
+    ]
+
+
 def judge(claims: Sequence[Claim], first_frame: int, last_frame: int) -> Verdict:
-    """Each reviewer's last word counts. A ruling wins, else the most votes, else the later one."""
+    """Each reviewer's last word counts. A ruling wins until someone differs, else the most votes, else the later."""
     if len(claims) == 1:
         only = claims[0]
         return Verdict(
@@ -68,17 +88,23 @@ def judge(claims: Sequence[Claim], first_frame: int, last_frame: int) -> Verdict
     for low, high in pairwise(sorted(edges)):
         votes = sorted((_nearest(standing, (low + high - 1) / 2) for standing in by_reviewer.values()), reverse=True)
         tally = Counter(vote.label for vote in votes)
-        label = votes[0].label if votes[0].settles else tally.most_common(1)[0][0]
-        stretches.append(Part(low, high - 1, label, tally[label]))
+        newest, run = next(groupby(votes, key=lambda vote: vote.label))
+        settled = any(vote.settles for vote in run)
+        label = newest if settled else tally.most_common(1)[0][0]
+        stretches.append(Part(low, high - 1, label, len(votes) if settled else tally[label]))
         if len(tally) > 1:
             differing += high - low
-            open_frames += 0 if votes[0].settles else high - low
+            open_frames += 0 if settled else high - low
         shown = max(shown, ((len(tally) > 1, high - low), votes))
 
     parts = [_join(list(run)) for _, run in groupby(stretches, key=lambda part: part.label)]
     longest, slack = max(parts, key=_length), min(SLACK_FRAMES, (last_frame - first_frame) // 4)
     said = {vote.reviewer: vote.label for vote in shown[1]}
     return Verdict(longest.label, longest.reviewers, parts, said, differing <= slack, open_frames > slack)
+
+
+def _same_reviewer(a: Claim, b: Claim) -> bool:
+    return reviewer_key(a.reviewer) == reviewer_key(b.reviewer)
 
 
 def _shared(a: Claim, b: Claim) -> int:

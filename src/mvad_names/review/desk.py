@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.decisions.faces import Ledger, decisions_of, tally
-from mvad_names.decisions.mentions import correct
-from mvad_names.decisions.records import Decision, Face, Mention, face_rows, mention_rows
+from mvad_names.decisions.mentions import Corrector
+from mvad_names.decisions.records import Decision, Face, Mention
+from mvad_names.decisions.rows import face_rows, mention_rows
 from mvad_names.decisions.votes import Verdict
 from mvad_names.errors import UserError
 from mvad_names.review.guesses import Guesses, guess
@@ -49,11 +50,11 @@ class Desk:
         self._unmatched.update({decision.id: lost[decision.id] for decision in new})
         self.verdicts = {self.movie.number[name]: verdict for name, verdict in self._ledger.verdicts.items()}
 
-        corrections = [decision for decision in decisions if decision.mention and decision.movie == self.movie.name]
+        corrections = [decision for decision in decisions if decision.mentions and decision.movie == self.movie.name]
         if corrections != self._corrections:
             self._corrections, movie = corrections, self.movie
             found = movie.mentions[movie.mentions["origin"] != "review"]
-            self.mentions = correct(found, movie.captions, movie.clips, mention_rows(corrections)).mentions
+            self.mentions = Corrector(movie.captions, movie.clips).correct(found, mention_rows(corrections))[0]
             self.evidence = movie.evidence.told(self.mentions)
             vars(self).pop("_sightings", None)
         for stale in ("guesses", "_open"):
@@ -91,7 +92,7 @@ class Desk:
         for face, verdict in self.verdicts.items():
             for part in verdict.parts:
                 faces[part.label].append(face)
-        corrected = (decision.mention.character for decision in self._corrections if decision.mention)
+        corrected = (one.character for decision in self._corrections for one in decision.mentions)
         used = {*self.movie.characters, *faces, *filter(None, corrected)} - {UNKNOWN, WRONG}
         self._cast += sorted(used.difference(self._cast))
         return [

@@ -10,7 +10,8 @@ from pydantic import BaseModel, NonNegativeInt
 from mvad_names.decisions.faces import reviewed_labels
 from mvad_names.decisions.log import Log
 from mvad_names.decisions.match import BOX_COLUMNS
-from mvad_names.decisions.records import Decision, Name, face_rows
+from mvad_names.decisions.records import Decision, Name
+from mvad_names.decisions.rows import face_rows
 from mvad_names.decisions.votes import reviewer_key
 from mvad_names.errors import UserError
 from mvad_names.review.desk import Desk
@@ -106,7 +107,7 @@ class Session:
 
     def correct(self, view: View, **words: Any) -> dict[str, Any]:
         desk = self._desk_of(view, [])
-        decision = self.log.append(view.reviewer, desk.movie.name, mention=desk.mention(**words))
+        decision = self.log.append(view.reviewer, desk.movie.name, mentions=[desk.mention(**words)])
         return self._after(view, _summary(decision))
 
     def undo(self, view: View, name: str) -> dict[str, Any]:
@@ -167,7 +168,7 @@ def _in_full(desk: Desk, question: Question) -> dict[str, Any]:
 
 
 def _summary(decision: Decision) -> str:
-    if mention := decision.mention:
+    for mention in decision.mentions:
         return f"“{mention.words}” is {(mention.character or 'SOMEONE') if mention.person else 'not a mention'}"
     labels = list(dict.fromkeys(face.label for face in decision.faces))
     count = f"{len(decision.faces):,} face{'s' * (len(decision.faces) != 1)}"

@@ -1,0 +1,170 @@
+"""Renames, merges and removals, applied to the other decisions and to every table that holds a character's name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from mvad_names.decisions.mentions import is_blank
+from mvad_names.decisions.records import Decision, Face
+from mvad_names.tables.naming import UNKNOWN
+from mvad_names.tables.review import REWRITES
+
+NewNames = Mapping[tuple[str, str], str | None]
+"""A movie and a name as the source has it, to today's name; None for a character who was removed."""
+
+_TAG = re.compile(r"SOMEONE\s*<(.*)>")
+_ARTICLE = re.compile(r"\b(the|an?) $", re.IGNORECASE)
+
+
+def with_todays_names(decisions: list[Decision], videos: pd.DataFrame) -> list[Decision]:
+    """The decisions in force, each after the cast changes that its maker had not seen.
+
+    A face of a removed character is outside the cast. A cast change's `movie` becomes today's folder.
+    """
+    if not any(decision.cast for decision in decisions):
+        return decisions
+    moved = _moved_movies(decisions, videos)
+    changes = defaultdict(list)
+    for decision in decisions:
+        if decision.cast:
+            changes[moved.get(decision.movie, decision.movie)].append((decision.id, decision.cast))
+    current = []
+    for decision in decisions:
+        movie = moved.get(decision.movie, decision.movie)
+        unseen = [(change.character, change.becomes) for name, change in changes[movie] if name not in decision.knows]
+        current.append(decision.model_copy(update={"movie": movie}) if decision.cast else _renamed(decision, unseen))
+    return current
+
+
+def new_names(decisions: pd.DataFrame) -> NewNames:
+    """From rows of `CAST_DECISIONS`."""
+    steps = defaultdict(list)
+    for movie, character, becomes in decisions[["movie", "character", "becomes"]].itertuples(index=False):
+        steps[movie].append((character, None if pd.isna(becomes) else becomes))
+    return {(movie, old): new for movie, own in steps.items() for old, new in _outcome(own).items()}
+
+
+def rename(rows: pd.DataFrame, names: NewNames) -> pd.DataFrame:
+    """Rows with a `movie` and a `character`, under today's names, less those of removed characters."""
+    if not names:
+        return rows
+    character, removed = _todays(rows, names)
+    return rows.assign(character=character)[~removed].reset_index(drop=True)
+
+
+def rename_mentions(mentions: pd.DataFrame, captions: pd.DataFrame, names: NewNames) -> pd.DataFrame:
+    """As `rename`, but `SOMEONE<Name>` is a person even if the name is nobody's."""
+    if not names:
+        return mentions
+    character, removed = _todays(mentions, names)
+    blank = pd.Series([is_blank(text[start:]) for text, start in _texts(mentions, captions)], mentions.index, bool)
+    renamed = mentions.assign(character=character, origin=mentions["origin"].mask(removed, "review"))
+    return renamed[~removed | blank].reset_index(drop=True)
+
+
+def reviewed_cast(
+    characters: pd.DataFrame, listed: pd.DataFrame, found: pd.DataFrame, corrected: pd.DataFrame
+) -> pd.DataFrame:
+    """`characters` with those whom corrections name, and without those known only by mentions that were struck out.
+
+    `found` and `corrected` are the mentions before and after. `listed` characters have a cast row, portrait or line.
+    """
+    key = ["movie", "character"]
+
+    def people(rows: pd.DataFrame) -> pd.MultiIndex:
+        return pd.MultiIndex.from_frame(rows[key])
+
+    struck_out = people(characters).isin(people(found)) & ~people(characters).isin(people(listed))
+    kept = characters[~struck_out | people(characters).isin(people(corrected))]
+    return pd.concat([kept, corrected[key].dropna()]).groupby(key, as_index=False).first()
+
+
+def rewrites(mentions: pd.DataFrame, captions: pd.DataFrame, names: NewNames) -> pd.DataFrame:
+    """Rows of `REWRITES`, from the mentions after review. An author's words stay unless they spell an old name."""
+    former = defaultdict(list)
+    for (movie, old), new in names.items():
+        former[movie, new].append(old)
+    touched = mentions[(mentions["origin"] == "review") | mentions["character"].isin([new for _, new in former])]
+    said = touched[[*REWRITES.columns, "origin"]].itertuples(index=False)
+    rows = []
+    for (*caption, start, end, character, origin), (text, _) in zip(said, _texts(touched, captions), strict=True):
+        words, new = text[start:end], None
+        if pd.isna(character):
+            new = "SOMEONE" if origin == "review" and _TAG.fullmatch(words) else None
+        elif origin == "review" and is_blank(words):
+            new = character
+        elif olds := former.get((caption[0], character)):
+            if tag := _TAG.fullmatch(words):
+                start, end, new = start + tag.start(1), start + tag.end(1), character
+            elif not _ARTICLE.search(text, 0, start):  # "the Engineer" must not become "the Mara"
+                new = _respelt(words, olds, character)
+        if new and new != text[start:end]:
+            rows.append((*caption, start, end, new))
+    return pd.DataFrame(rows, columns=list(REWRITES.columns))
+
+
+def _outcome(steps: Iterable[tuple[str, str | None]]) -> dict[str, str | None]:
+    """What has become of each name that these changes touch, made one after another."""
+    names: dict[str, str | None] = {}
+    for old, new in steps:
+        names = {first: new if last == old else last for first, last in ({old: old} | names).items()}
+    return names
+
+
+def _renamed(decision: Decision, steps: list[tuple[str, str | None]]) -> Decision:
+    names = _outcome(steps)
+    used = [*(face.label for face in decision.faces + decision.refusals), *(one.character for one in decision.mentions)]
+    if names.keys().isdisjoint(used):
+        return decision
+
+    def relabelled(face: Face) -> Face:
+        return face.model_copy(update={"label": names[face.label] or UNKNOWN}) if face.label in names else face
+
+    changed = {
+        "faces": tuple(map(relabelled, decision.faces)),
+        "refusals": tuple(relabelled(face) for face in decision.refusals if names.get(face.label, True)),
+        "mentions": tuple(
+            one.model_copy(update={"character": names[one.character]}) if one.character in names else one
+            for one in decision.mentions
+        ),
+    }
+    return decision.model_copy(update=changed)
+
+
+def _moved_movies(decisions: list[Decision], videos: pd.DataFrame) -> dict[str, str]:
+    """Today's folder of each movie whose old one is gone, as its videos tell."""
+    homes = dict(zip(videos["sha256"].tolist(), videos["movie"].tolist(), strict=True))
+    present = set(videos["movie"].tolist())
+    return {
+        decision.movie: homes[said.sha256]
+        for decision in decisions
+        if decision.movie not in present
+        for said in (decision.cast, *decision.faces)
+        if said and said.sha256 in homes
+    }
+
+
+def _todays(rows: pd.DataFrame, names: NewNames) -> tuple[pd.Series, pd.Series]:
+    """Each row's character today, and whether it was removed."""
+    keys = zip(rows["movie"].tolist(), rows["character"].tolist(), strict=True)
+    character = pd.Series([names.get(key, key[1]) for key in keys], rows.index, "str")
+    return character, character.isna() & rows["character"].notna()
+
+
+def _texts(mentions: pd.DataFrame, captions: pd.DataFrame) -> list[tuple[str, int]]:
+    """Each mention's caption, and its start."""
+    key = ["movie", "clip", "caption"]
+    rows = mentions[[*key, "start"]].merge(captions[[*key, "text"]], how="left", on=key, validate="many_to_one")
+    return list(zip(rows["text"].tolist(), rows["start"].tolist(), strict=True))
+
+
+def _respelt(words: str, olds: list[str], new: str) -> str | None:
+    """The new name for an old one, or one word of it for the same word of the old: Thom (Hale) becomes Tom (Hale)."""
+    for old in olds:
+        by_word = zip(old.split(), new.split(), strict=True) if len(old.split()) == len(new.split()) else ()
+        for before, after in [(old, new), *by_word]:
+            if words.casefold() == before.casefold():
+                return after.upper() if words.isupper() and words != before else after
+    return None
