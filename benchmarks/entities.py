@@ -17,6 +17,7 @@ import pandas as pd
 from PIL import Image
 
 from mvad_names import boxes
+from mvad_names.demo.truth import TRUE_PROPS, true_people
 from mvad_names.entities.events import Word
 from mvad_names.entities.grounder.detr import DetrGrounder
 from mvad_names.entities.inputs.activitynet import read_entities
@@ -24,6 +25,7 @@ from mvad_names.entities.sentences import tokenize
 from mvad_names.entities.words import object_queries, parse
 from mvad_names.params.edit import set_param
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
+from mvad_names.tables.tracks import BOXES
 
 DATA = Path(__file__).parents[2] / "shared/data/entities"
 PIPELINE = "pipelines/entities/dvc.yaml"
@@ -76,14 +78,13 @@ def results(project: Path) -> dict[str, object]:
 
 def descriptions(project: Path) -> dict[str, int]:
     """The described clips against the demo's ground truth."""
-    from mvad_names.demo.truth import TRUE_PROPS, true_people
-    from mvad_names.tables.tracks import BOXES
-
     data, demo = project / "data", project / "data/demo"
-    people = PEOPLE.read(data).merge(true_people(demo, BOXES.read(data)), on="trajectory", how="left")
+    people = PEOPLE.read(data).merge(
+        true_people(demo, BOXES.read(data)), on="trajectory", how="left", validate="many_to_one"
+    )
     objects = OBJECTS.read(data).reset_index()
     true = TRUE_PROPS.read(demo).rename(columns={"prop": "word"})
-    pairs = objects.merge(true, on=["movie", "video", "frame", "word"], suffixes=("", "_true"))
+    pairs = objects.merge(true, on=["movie", "video", "frame", "word"], suffixes=("", "_true"), validate="one_to_many")
     overlaps = boxes.iou(pairs[boxes.FACE], pairs[[f"{side}_true" for side in boxes.FACE]])
     right = pd.Series(objects["index"].isin(pairs["index"][overlaps > 0.5]))
     shares = right.groupby([objects["movie"], objects["clip"], objects["word"]]).mean()

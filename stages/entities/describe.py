@@ -1,14 +1,14 @@
 """Name the people and box the objects of each generated caption."""
 
-from mvad_names.entities.events import TRAINING, UNCAPTIONED, read_events
-from mvad_names.entities.grounder.ask import Grounders
+from mvad_names.entities.events import TRAINING, UNCAPTIONED
+from mvad_names.entities.grounder.predict import Grounders
 from mvad_names.entities.inputs.stills import Stills
-from mvad_names.entities.join.descriptions import name_people, write_subtitles
+from mvad_names.entities.join.descriptions import as_subtitles, name_people
 from mvad_names.entities.join.objects import box_objects, object_requests
 from mvad_names.entities.sentences import as_caption, spellings, wording
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.params.naming import NameParams, TrainParams
-from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS
+from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS, read_events, write_subtitles
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import CLASSES, DESCRIPTIONS, MOVIE_EVENTS, NARRATED, OBJECTS, PEOPLE
 from mvad_names.tables.source import VIDEOS
@@ -21,14 +21,14 @@ def main(stage: Stage) -> None:
     generated = {event: list(tokens) for event, tokens in NARRATED.read(stage.data).itertuples(index=False)}
     events = [event for event in read_events(MOVIE_EVENTS, stage.data, UNCAPTIONED) if event.id in generated]
 
-    taught = [event.tokens for event in read_events(MOVIE_EVENTS, stage.data, TRAINING)]
-    spelt = spellings(taught)
+    training = [event.tokens for event in read_events(MOVIE_EVENTS, stage.data, TRAINING)]
+    spelt = spellings(training)
     captions = {event: as_caption(tokens, spelt) for event, tokens in generated.items()}
     confidence, glove = project.params(NameParams).confidence, stage.weights(project.params(TrainParams))
     descriptions, people = name_people(stage.data, events, captions, confidence, glove)
     DESCRIPTIONS.write(stage.data, descriptions)
     PEOPLE.write(stage.data, people)
-    write_subtitles(stage.out / "srt", descriptions, videos)
+    write_subtitles(stage.out / "srt", as_subtitles(descriptions, videos))
 
     sizes, stills = params.sizes.grounder, Stills(stage.data / MOVIE_STILLS)
     grounders = Grounders(sizes, stage.weights(sizes), stage.data / GROUNDERS)
@@ -41,7 +41,7 @@ def main(stage: Stage) -> None:
     OBJECTS.write(stage.data, objects)
 
     named, boxed = people["written"].sum(), len(objects.drop_duplicates(["movie", "clip", "word"]))
-    known, said = set(map(wording, taught)), [wording(generated[event.id]) for event in events]
+    known, said = set(map(wording, training)), [wording(generated[event.id]) for event in events]
     distinct, repeats = len(set(said)), sum(sentence in known for sentence in said)
     stage.metrics(clips=len(descriptions), people=len(people), named=named, objects=boxed)
     stage.metrics(distinct=distinct, repeats=repeats)

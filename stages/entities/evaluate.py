@@ -1,15 +1,16 @@
 """Fuse the grounders' boxes, score both sub-tasks, and pack the submission."""
 
 from mvad_names.entities.evaluation.results import Results
-from mvad_names.entities.evaluation.submission import results, write_submission
-from mvad_names.entities.events import PRETRAINING, annotated_sizes, read_events
-from mvad_names.entities.grounder.ask import Grounders
-from mvad_names.entities.grounder.plan import submitted_splits
+from mvad_names.entities.evaluation.submission import results, submission_members
+from mvad_names.entities.events import PRETRAINING, annotated_sizes
+from mvad_names.entities.grounder.predict import Grounders
+from mvad_names.entities.grounder.requests import submitted_splits
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import GROUNDERS
+from mvad_names.project.archive import write_archive
+from mvad_names.project.entities import GROUNDERS, read_events
 from mvad_names.project.stage import Stage, run
 from mvad_names.release.sheets import sheet
-from mvad_names.tables.entities import CANDIDATES, DATASET, EVENT_VIDEOS, GIVEN_FEATURES
+from mvad_names.tables.entities import CANDIDATES, DATASET, EVENT_VIDEOS, FEATURE_FILES
 
 
 def main(stage: Stage) -> None:
@@ -20,15 +21,15 @@ def main(stage: Stage) -> None:
     found = Results(events, CANDIDATES.read(stage.data), frames, grounders.seeds, grounders.best)
 
     true, generated = (
-        results(events, found.predictions(found.answer(sentence), split))
+        results(events, found.predictions(found.system(sentence), split))
         for sentence, split in submitted_splits(events).items()
     )
     pretrained = [
         "an official MDETR checkpoint" if sizes.checkpoint else "DETR trained on COCO and RoBERTa",
-        "precomputed video features" if len(GIVEN_FEATURES.read(stage.data)) else "DINOv2 features",
+        "precomputed video features" if len(FEATURE_FILES.read(stage.data)) else "DINOv2 features",
         f"{len({event.movie for event in events if event.split == PRETRAINING})} further caption sets",
     ]
-    write_submission(stage.out / "submission.zip", true, generated, f"Uses {', '.join(pretrained)}.")
+    write_archive(stage.out / "submission.zip", submission_members(true, generated, f"Uses {', '.join(pretrained)}."))
 
     stage.metrics(scored_events=len(found.scored))
     if not events:

@@ -1,11 +1,10 @@
 """Box the object words of the true and the generated sentences, with every grounder."""
 
-from mvad_names.entities.events import read_events
-from mvad_names.entities.grounder.ask import DETR, START, Grounders, ask
-from mvad_names.entities.grounder.plan import plan
+from mvad_names.entities.grounder.predict import DETR, START, Grounders, predict_boxes
+from mvad_names.entities.grounder.requests import evaluation_requests
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import GROUNDERS, STILLS
+from mvad_names.project.entities import GROUNDERS, STILLS, read_events
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.entities import CANDIDATES, CLASSES, DATASET, GENERATED
 
@@ -15,9 +14,9 @@ def main(stage: Stage) -> None:
     stills, sizes = Stills(stage.data / STILLS), params.sizes.grounder
     generated = {event: list(tokens) for event, tokens in GENERATED.read(stage.data).itertuples(index=False)}
     classes, visible = set(CLASSES.read(stage.data)["name"]), [event for event in events if event in stills]
-    requests = plan(events, visible, generated, classes, params.queries.abstract, params.seed)
+    requests = evaluation_requests(events, visible, generated, classes, params.queries.abstract, params.seed)
     grounders = Grounders(sizes, stage.weights(sizes), stage.data / GROUNDERS)
-    CANDIDATES.write(stage.data, ask(grounders, [DETR, START, *grounders.seeds], requests, stills, stage.map))
+    CANDIDATES.write(stage.data, predict_boxes(grounders, [DETR, START, *grounders.seeds], requests, stills, stage.map))
     stage.metrics(sentences=len(requests))
 
 

@@ -5,19 +5,21 @@ from importlib.util import find_spec
 import pandas as pd
 
 from mvad_names.cache import Cache
-from mvad_names.entities.events import write_events
 from mvad_names.entities.inputs.dataset import locate_features, locate_videos, read_dataset
 from mvad_names.errors import UserError
 from mvad_names.files import write_json
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.demo import ensure_demo
-from mvad_names.project.entities import caption_files, demo_captions, video_folders
+from mvad_names.project.entities import caption_files, demo_captions, video_folders, write_events
 from mvad_names.project.fingerprints import weights_hash, write_fingerprints
 from mvad_names.project.stage import Stage, refuse_if_mostly_unusable, run
 from mvad_names.project.template import check_pin
+from mvad_names.project.trained import CHECKPOINT_HASH
 from mvad_names.source.scan import Skip
-from mvad_names.tables.entities import CLASSES, DATASET, EVENT_VIDEOS, GIVEN_FEATURES
+from mvad_names.tables.entities import CLASSES, DATASET, EVENT_VIDEOS, FEATURE_FILES
+lazy from mvad_names.demo.entities import ANNOTATIONS_FILE, SPLITS_FILE
+lazy from mvad_names.entities.inputs.drawn import draw_caption_set
 
 
 def main(stage: Stage) -> None:
@@ -35,9 +37,6 @@ def main(stage: Stage) -> None:
         annotations = list(map(project.resolve, params.dataset.annotations))
         splits = project.resolve(params.dataset.splits) if params.dataset.splits else None
     elif project.on_demo:
-        from mvad_names.demo.entities import ANNOTATIONS_FILE, SPLITS_FILE
-        from mvad_names.entities.inputs.drawn import draw_caption_set
-
         if not demo_captions(project).exists():
             print("Drawing further clips to pre-train on.")
             draw_caption_set(demo_captions(project))
@@ -46,8 +45,8 @@ def main(stage: Stage) -> None:
 
     finder = ParallelMap(Cache(project.cache / "jobs" / stage.name), "Reading new videos")
     videos, skipped = locate_videos(dataset, video_folders(project, params.dataset), project.cache / "entities", finder)
-    given = locate_features(dataset, list(map(project.resolve, params.dataset.features)), videos)
-    missing = dataset.lacking(given, "has no features") if params.dataset.features else []
+    listed = locate_features(dataset, list(map(project.resolve, params.dataset.features)), videos)
+    missing = dataset.lacking(listed, "has no features") if params.dataset.features else []
     missing += dataset.lacking(videos, "has no usable video", only_main=bool(params.dataset.features))
     for name in dataset.sets:
         causes = {skip.file: skip.cause for skip in missing if skip.movie == name}
@@ -56,10 +55,10 @@ def main(stage: Stage) -> None:
     write_events(DATASET, stage.data, dataset.events)
     CLASSES.write(stage.data, pd.DataFrame({"name": dataset.classes}))
     EVENT_VIDEOS.write(stage.data, videos)
-    GIVEN_FEATURES.write(stage.data, given)
+    FEATURE_FILES.write(stage.data, listed)
     scripts = [script for script in (project.root / "stages" / "entities").glob("*.py") if script.stem != "ingest"]
     write_fingerprints(project, scripts, stage.out / "code")
-    write_json(stage.out / "checkpoint.json", {"sha256": weights_hash(project, params.sizes.grounder)})
+    write_json(stage.data / CHECKPOINT_HASH, {"sha256": weights_hash(project, params.sizes.grounder)})
 
     for note in dataset.notes:
         stage.note(note)

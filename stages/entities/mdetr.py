@@ -1,13 +1,14 @@
 """Fine-tune MDETR on the training boxes, once for each seed."""
 
-from mvad_names.entities.events import TRAINING, annotated_sizes, read_events
+from mvad_names.entities.events import TRAINING, annotated_sizes
 from mvad_names.entities.grounder.checkpoints import starting_model
 from mvad_names.entities.grounder.finetune import examples_of, finetune
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.stored import learned, save_tensors
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import STILLS, checkpoint_folder
+from mvad_names.project.entities import STILLS, read_events
 from mvad_names.project.stage import Stage, run
+from mvad_names.project.trained import checkpoint_folder
 from mvad_names.tables.entities import DATASET, EVENT_VIDEOS
 
 
@@ -23,9 +24,7 @@ def main(stage: Stage) -> None:
     if not examples or not sizes.seeds:
         stage.note("No grounder is fine-tuned: there is no training box, or `seeds` is 0.")
         return
-    inputs = [stills.path, stage.data / "entities/ingest/checkpoint.json", *(part.path(stage.data) for part in DATASET)]
-    # Neither further seeds nor a moved checkpoint retrain a model.
-    folder = checkpoint_folder(stage, sizes.model_dump(exclude={"seeds", "checkpoint"}), *inputs)
+    folder = checkpoint_folder(stage.project, stage.name, params)
     for seed in range(params.seed, params.seed + sizes.seeds):
         model, name = starting_model(sizes, stage.weights(sizes), seed), f"seed-{seed}.safetensors"
         finetune(model, examples, stills.read, sizes, seed, folder / name)

@@ -2,13 +2,14 @@
 
 from functools import partial
 
-from mvad_names.entities.events import TRAINING, UNCAPTIONED, write_events
-from mvad_names.entities.inputs.segments import computed_features, write_features
-from mvad_names.entities.inputs.stills import write_stills
+from mvad_names.entities.events import TRAINING, UNCAPTIONED
+from mvad_names.entities.inputs.segments import computed_features, feature_members
+from mvad_names.entities.inputs.stills import still_members
 from mvad_names.entities.join.clips import movie_events
 from mvad_names.entities.sentences import wording
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.project.entities import MOVIE_FEATURES, MOVIE_STILLS
+from mvad_names.project.archive import write_archive
+from mvad_names.project.entities import MOVIE_FEATURES, MOVIE_STILLS, write_events
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.captions import CLIPS, SOMEONE_CAPTIONS
 from mvad_names.tables.entities import MOVIE_EVENTS
@@ -34,8 +35,12 @@ def main(stage: Stage) -> None:
         events = []
     folders, most = dict.fromkeys(videos["movie"], stage.source), params.sizes.umpm.segments
     write_events(MOVIE_EVENTS, stage.data, events)
-    write_features(stage.data / MOVIE_FEATURES, computed_features(events, videos, folders, most, stage.map))
-    write_stills(stage.data / MOVIE_STILLS, uncaptioned, videos, folders, partial(stage.map, optional=True))
+    write_archive(
+        stage.data / MOVIE_FEATURES, feature_members(computed_features(events, videos, folders, most, stage.map))
+    )
+    write_archive(
+        stage.data / MOVIE_STILLS, still_members(uncaptioned, videos, folders, partial(stage.map, optional=True))
+    )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import torch
 from mvad_names.entities.captioner.concepts import predict_concepts
 from mvad_names.entities.captioner.corpus import Corpus
 from mvad_names.entities.captioner.phrases import Phrases
-from mvad_names.entities.captioner.teach import corrupt, finetune, pretrain, write_captions
+from mvad_names.entities.captioner.train import corrupt, finetune, pretrain, write_captions
 from mvad_names.entities.captioner.umpm import UMPM, Context
 from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, UNK, Vocabulary
 from mvad_names.entities.events import Event
@@ -88,7 +88,7 @@ def test_held_out_events_get_their_concepts_and_their_sentence(tmp_path):
     model = pretrain(corpus, TINY, Schedule(steps=10, batch_size=16, learning_rate=0.005), 0, tmp_path / "pretrain")
     finetune(model, corpus, Schedule(steps=150, batch_size=32, learning_rate=0.01), 0, tmp_path / "finetune")
     model.save(tmp_path / "umpm")
-    captions = write_captions(UMPM.load(tmp_path / "umpm"), corpus, corpus.seen("validation"))
+    captions = write_captions(UMPM.load(tmp_path / "umpm"), corpus, corpus.with_features("validation"))
     assert [" ".join(words) for words in captions.values()] == 2 * SENTENCES
 
 
@@ -111,8 +111,8 @@ def test_held_out_sentences_are_never_learned():
     corpus = made_up()
     extra = replace(corpus.events[0], split="pretraining")
     corpus = replace(corpus, events=[*corpus.events, extra])
-    assert corpus.taught(pretraining=False) == corpus.events[:16]
-    assert corpus.taught(pretraining=True) == [*corpus.events[:16], extra]
+    assert corpus.training_events(pretraining=False) == corpus.events[:16]
+    assert corpus.training_events(pretraining=True) == [*corpus.events[:16], extra]
 
 
 def test_the_paper_s_sizes_take_a_step(shipped, tmp_path):

@@ -153,12 +153,12 @@ def test_the_small_grounder_learns_which_word_means_which_box(shipped, picture, 
         return event_of(sentence, dict(zip(places, (cup, ball), strict=True))), picture(128, 72, {RED: cup, BLUE: ball})
 
     sizes = shipped.demo.grounder.model_copy(update={"image_size": 72, "epochs": 30})
-    model, taught = checkpoints.starting_model(sizes, None, 0), dict(map(scene, range(32)))
+    model, training = checkpoints.starting_model(sizes, None, 0), dict(map(scene, range(32)))
     words, tokenizer = ["a", "unicyclist", "waves"], model.encoders.tokenizer
     ids = torch.tensor(tokenizer(" ".join(words))["input_ids"])
     assert [tokenizer.decode(ids[span[: len(ids)]]).strip() for span in model.encoders.spans(words)] == words
-    examples = [example for event in taught for example in examples_of(event, (128, 72))]
-    finetune(model, examples, lambda event, _: taught[event], sizes, 0, tmp_path / "run")
+    examples = [example for event in training for example in examples_of(event, (128, 72))]
+    finetune(model, examples, lambda event, _: training[event], sizes, 0, tmp_path / "run")
     overlaps = []
     for event, jpeg in map(scene, range(100, 108)):
         found = MdetrGrounder(model).ground([jpeg], event.tokens, [own.words[0] for own in event.annotations])

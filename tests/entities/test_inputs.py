@@ -6,12 +6,14 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from mvad_names.entities.events import Annotation, Event, Word, read_events, write_events
+from mvad_names.entities.events import Annotation, Event, Word
 from mvad_names.entities.inputs.dataset import read_dataset
 from mvad_names.entities.inputs.files import find_videos
-from mvad_names.entities.inputs.segments import computed_features, cut_segments, given_features
-from mvad_names.entities.inputs.stills import Stills, write_stills
+from mvad_names.entities.inputs.segments import computed_features, cut_segments, precomputed_features
+from mvad_names.entities.inputs.stills import Stills, still_members
 from mvad_names.errors import UserError
+from mvad_names.project.archive import write_archive
+from mvad_names.project.entities import read_events, write_events
 from mvad_names.tables.entities import DATASET
 from mvad_names.video.writer import write_video
 
@@ -99,11 +101,12 @@ def test_videos_are_found_at_any_depth_with_or_without_their_prefix(tmp_path):
 
 def test_stills_are_the_middles_of_ten_equal_parts(videos, tmp_path, serial_map):
     held_out = Event("m", "v", "0", "validation", 2, 7)
-    taught = Event("m", "v", "1", "training", annotations=(Annotation((), 9, (0, 0, 1, 1)),))
-    assert write_stills(tmp_path / "stills.zip", [held_out, taught], videos, {"m": tmp_path}, serial_map) == 11
+    training = Event("m", "v", "1", "training", annotations=(Annotation((), 9, (0, 0, 1, 1)),))
+    members = still_members([held_out, training], videos, {"m": tmp_path}, serial_map)
+    assert write_archive(tmp_path / "stills.zip", members) == 11
     stills = Stills(tmp_path / "stills.zip")
     assert [stills.frame(held_out, still) for still in range(10)] == list(range(45, 140, 10))
-    assert np.mean(Image.open(io.BytesIO(stills.read(taught, 9)))) == pytest.approx(190, abs=2)
+    assert np.mean(Image.open(io.BytesIO(stills.read(training, 9)))) == pytest.approx(190, abs=2)
 
 
 def test_segments_are_64_frames_and_a_long_event_is_sampled_evenly():
@@ -124,9 +127,9 @@ def test_precomputed_features_are_aligned_joined_and_cut_to_the_event(tmp_path):
     for folder, rows in zip(folders, (np.arange(8.0), 10 * np.arange(4.0)), strict=True):
         folder.mkdir()
         np.save(folder / "v_a.npy", rows[:, None])
-    given = pd.DataFrame([{"movie": "m", "video": "v_a", "duration": 8}])
+    listed = pd.DataFrame([{"movie": "m", "video": "v_a", "duration": 8}])
     events = [Event("m", "v_a", "0", "training", 2, 6)]
-    assert next(given_features(events, given, folders, 70))[1].tolist() == [[2.5, 10], [4.5, 20]]
+    assert next(precomputed_features(events, listed, folders, 70))[1].tolist() == [[2.5, 10], [4.5, 20]]
     np.save(folders[1] / "v_a.npy", np.full((4, 1), np.nan))
     with pytest.raises(UserError, match="finite numbers"):
-        next(given_features(events, given, folders, 70))
+        next(precomputed_features(events, listed, folders, 70))

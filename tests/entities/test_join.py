@@ -2,9 +2,10 @@ import pandas as pd
 import pytest
 
 from mvad_names.entities.join.clips import movie_events
-from mvad_names.entities.join.descriptions import with_agreeing_pronouns, write_subtitles
+from mvad_names.entities.join.descriptions import as_subtitles, with_agreeing_pronouns
 from mvad_names.entities.join.pronouns import pronouns_of
 from mvad_names.entities.sentences import as_caption, finished, spellings, tokenize
+from mvad_names.project.entities import write_subtitles
 
 VIDEOS = pd.DataFrame({"movie": "m", "video": ["film", "said", "silent"], "duration": [12.0, 2.0, 3.0]})
 CLIPS = pd.DataFrame(
@@ -36,7 +37,8 @@ def test_without_captions_or_without_videos_there_is_nothing_to_learn_from():
 
 def test_subtitles_are_timed_in_their_video(tmp_path):
     rows = [("m", "film", 4.5, 6.5, "Zoë lifts the cup."), ("m", "silent", None, None, "SOMEONE waves.")]
-    write_subtitles(tmp_path, pd.DataFrame(rows, columns=["movie", "video", "start", "end", "text"]), VIDEOS)
+    descriptions = pd.DataFrame(rows, columns=["movie", "video", "start", "end", "text"])
+    write_subtitles(tmp_path, as_subtitles(descriptions, VIDEOS))
     assert (tmp_path / "m/film.srt").read_text("utf-8") == "1\n00:00:04,500 --> 00:00:06,500\nZoë lifts the cup.\n\n"
     assert "00:00:00,000 --> 00:00:03,000" in (tmp_path / "m/silent.srt").read_text("utf-8")
 

@@ -60,8 +60,8 @@ def test_the_pipeline_scores_submits_and_describes(project):
     ).read_text("utf-8")
     people = pd.read_parquet(out / "describe/people.parquet").set_index("clip")
     assert people.loc[["Summer_Fair_011"], "trajectory"].str.startswith("Summer_Fair/Summer_Fair_011/").any()
-    taught = {text.lower() for text in SOMEONE_CAPTIONS.read(project.data)["someone"]}
-    assert f"; {descriptions['someone'].str.lower().isin(taught).sum()} descriptions only repeat a caption" in printed
+    training = {text.lower() for text in SOMEONE_CAPTIONS.read(project.data)["someone"]}
+    assert f"; {descriptions['someone'].str.lower().isin(training).sum()} descriptions only repeat a caption" in printed
     boxed = pd.read_parquet(out / "describe/objects.parquet").groupby(["clip", "word"]).ngroups
     assert f"Named {people['written'].sum()} of {len(people)} people, and boxed {boxed} objects" in printed
     project.run("mvad-names", "preview", "Summer_Fair_011")

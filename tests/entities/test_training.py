@@ -22,7 +22,9 @@ def train(checkpoint, scale=1.0):
         batches.append(batch)
         return (model(inputs[batch].to(model[0].weight.device)) - 1).square().mean()
 
-    training.fit(model, loss, 10, Schedule(steps=10, batch_size=4, learning_rate=0.1), 0, checkpoint, paces={"0.": 0.5})
+    training.fit(
+        model, loss, 10, Schedule(steps=10, batch_size=4, learning_rate=0.1), 0, checkpoint, rate_factors={"0.": 0.5}
+    )
     return torch.nn.utils.parameters_to_vector(model.parameters()).tolist(), batches
 
 

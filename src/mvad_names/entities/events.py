@@ -1,17 +1,12 @@
 """An event: a stretch of video, its sentence, and the boxes of the sentence's object words."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
 
-from mvad_names.boxes import FACE
 from mvad_names.files import digest
-from mvad_names.tables.entities import EventTables
 
 FRAMES = 10  # an event is shown by the middles of this many equal parts
 WIDTH = 720  # annotated boxes are in a frame resized to this width
@@ -78,33 +73,3 @@ def annotated_sizes(videos: pd.DataFrame) -> dict[str, tuple[float, float]]:
     videos = videos[videos["movie"] == ENTITIES]
     heights = WIDTH * videos["height"] / videos["width"]
     return {video: (WIDTH, height) for video, height in zip(videos["video"], heights, strict=True)}
-
-
-def write_events(tables: EventTables, root: Path, events: Sequence[Event]) -> None:
-    rows = [{"event": event.id, **vars(event), "tokens": list(event.tokens)} for event in events]
-    tables.events.write(root, pd.DataFrame(rows))
-    boxes = [
-        (event.id, number, *word, annotation.frame, *(annotation.box or [None] * len(FACE)))
-        for event in events
-        for number, annotation in enumerate(event.annotations)
-        for word in annotation.words
-    ]
-    tables.annotations.write(root, pd.DataFrame(boxes, columns=list(tables.annotations.columns), dtype=object))
-
-
-def read_events(tables: EventTables, root: Path, *splits: str) -> list[Event]:
-    """The events of the given splits, or all of them."""
-    boxes: dict[str, dict[int, Annotation]] = defaultdict(dict)
-    for event, number, place, name, frame, *box in tables.annotations.read(root).itertuples(index=False):
-        blank = Annotation(()) if pd.isna(frame) else Annotation((), int(frame), tuple(box))
-        known = boxes[event].get(number, blank)
-        boxes[event][number] = known._replace(words=(*known.words, Word(place, name)))
-    return [
-        Event(movie, video, segment, split, _time(start), _time(end), tuple(tokens), tuple(boxes[event].values()))
-        for event, movie, video, segment, split, start, end, tokens in tables.events.read(root).itertuples(index=False)
-        if not splits or split in splits
-    ]
-
-
-def _time(seconds: float) -> float | None:
-    return None if pd.isna(seconds) else float(seconds)

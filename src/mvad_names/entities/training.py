@@ -32,15 +32,15 @@ def fit(
     checkpoint: Path,
     *,
     max_norm: float = 1.0,
-    paces: Mapping[str, float] | None = None,
+    rate_factors: Mapping[str, float] | None = None,
 ) -> None:
     """Minimise `loss`, which gets the numbers of a batch's examples, with AdamW.
 
-    The learning rate rises, then falls linearly to 0. `paces` scales it for the weights under some prefixes.
+    The learning rate rises, then falls linearly to 0. `rate_factors` scales it for the weights under some prefixes.
     A step's batch and random draws follow from `seed` and its number alone, which is what makes resuming exact.
     """
     weights = learned(model.to(device()))
-    rates = {name: schedule.learning_rate * _pace(name, paces or {}) for name in weights}
+    rates = {name: schedule.learning_rate * _rate_factor(name, rate_factors or {}) for name in weights}
     groups = [
         {"params": [weights[name] for name in weights if rates[name] == rate], "peak": rate}
         for rate in sorted(set(rates.values()))
@@ -75,8 +75,8 @@ def fit(
     model.eval()
 
 
-def _pace(name: str, paces: Mapping[str, float]) -> float:
-    return next((pace for prefix, pace in paces.items() if name.startswith(prefix)), 1)
+def _rate_factor(name: str, rate_factors: Mapping[str, float]) -> float:
+    return next((factor for prefix, factor in rate_factors.items() if name.startswith(prefix)), 1)
 
 
 def _batch(examples: int, size: int, seed: int, step: int) -> list[int]:

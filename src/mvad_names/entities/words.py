@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
+lazy from spacy.tokens import Doc
+
 from mvad_names.entities.events import Word
 from mvad_names.models.parser import load_parser
 
@@ -14,8 +16,6 @@ NOMINAL = ("NOUN", "PROPN", "PRON")
 
 def parse(sentences: Iterable[Sequence[str]]) -> Iterator[Any]:
     """One spaCy document a sentence, with the very tokens given."""
-    from spacy.tokens import Doc
-
     parser = load_parser(("ner",))
     return parser.pipe((Doc(parser.vocab, [token or " " for token in tokens]) for tokens in sentences), batch_size=128)
 

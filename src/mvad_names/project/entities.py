@@ -1,13 +1,17 @@
 """Where the entities pipeline finds its inputs and keeps its work in a project."""
 
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mvad_names.code import fingerprint
-from mvad_names.entities.events import ENTITIES
-from mvad_names.files import digest, sha256
+import pandas as pd
+
+from mvad_names.boxes import FACE
+from mvad_names.entities.events import ENTITIES, Annotation, Event, Word
+from mvad_names.files import replacing
 from mvad_names.params.entities import DatasetParams, PretrainingSet
 from mvad_names.project.layout import Project
-from mvad_names.project.stage import Stage
+from mvad_names.tables.entities import CONCEPTS, EventTables
 
 FEATURES = "entities/features/features.npz"
 STILLS = "entities/frames/frames.zip"
@@ -16,6 +20,48 @@ CAPTIONER = "entities/finetune/umpm.safetensors"
 GROUNDERS = "entities/mdetr"
 MOVIE_FEATURES = "entities/movies/features.npz"
 MOVIE_STILLS = "entities/movies/frames.zip"
+
+
+def write_events(tables: EventTables, root: Path, events: Sequence[Event]) -> None:
+    rows = [{"event": event.id, **vars(event), "tokens": list(event.tokens)} for event in events]
+    tables.events.write(root, pd.DataFrame(rows))
+    boxes = [
+        (event.id, number, *word, annotation.frame, *(annotation.box or [None] * len(FACE)))
+        for event in events
+        for number, annotation in enumerate(event.annotations)
+        for word in annotation.words
+    ]
+    tables.annotations.write(root, pd.DataFrame(boxes, columns=list(tables.annotations.columns), dtype=object))
+
+
+def read_events(tables: EventTables, root: Path, *splits: str) -> list[Event]:
+    """The events of the given splits, or all of them."""
+    boxes: dict[str, dict[int, Annotation]] = defaultdict(dict)
+    for event, number, place, name, frame, *box in tables.annotations.read(root).itertuples(index=False):
+        blank = Annotation(()) if pd.isna(frame) else Annotation((), int(frame), tuple(box))
+        known = boxes[event].get(number, blank)
+        boxes[event][number] = known._replace(words=(*known.words, Word(place, name)))
+    return [
+        Event(movie, video, segment, split, _time(start), _time(end), tuple(tokens), tuple(boxes[event].values()))
+        for event, movie, video, segment, split, start, end, tokens in tables.events.read(root).itertuples(index=False)
+        if not splits or split in splits
+    ]
+
+
+def _time(seconds: float) -> float | None:
+    return None if pd.isna(seconds) else float(seconds)
+
+
+def read_concepts(root: Path) -> dict[str, list[str]]:
+    """By window."""
+    return {window: list(words) for window, words in CONCEPTS.read(root).itertuples(index=False)}
+
+
+def write_subtitles(folder: Path, subtitles: Mapping[tuple[str, str], str]) -> None:
+    """`<movie>/<video>.srt` for each text of `subtitles`."""
+    for (movie, video), text in subtitles.items():
+        with replacing(folder / movie / f"{video}.srt") as scratch:
+            scratch.write_text(text, "utf-8")
 
 
 def demo_captions(project: Project) -> Path:
@@ -33,16 +79,6 @@ def video_folders(project: Project, params: DatasetParams) -> dict[str, Path]:
     main = project.resolve(params.videos) if params.videos else project.source
     own = (project.resolve(entry.videos) if entry.videos else main for entry in _sets(project, params))
     return {ENTITIES: main, **{_set_name(number): folder for number, folder in enumerate(own)}}
-
-
-def checkpoint_folder(stage: Stage, settings: object, *inputs: Path) -> Path:
-    """Named after all that a stage's training depends on: its code, settings and input files.
-
-    DVC holds no copy of this pipeline's outputs, so this is what brings a model back. Hence it is kept after the run,
-    and lies outside `.cache/`, which may be deleted at any time.
-    """
-    code = fingerprint(stage.project.root / "stages" / f"{stage.name}.py")
-    return stage.project.home / "data/trained" / stage.name / digest([code, repr(settings), list(map(sha256, inputs))])
 
 
 def _sets(project: Project, params: DatasetParams) -> list[PretrainingSet]:

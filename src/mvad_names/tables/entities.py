@@ -18,7 +18,7 @@ PLACE = Column(INT, "Which token of the sentence, from 0.")
 NAME = Column(TEXT, "The object's class.")
 STILL = Column(INT, "Which of the event's ten frames, from 0.")
 SCORE = Column(FLOAT, "The grounder's confidence, from 0 to 1.")
-SENTENCE = Column(TEXT, "Which sentence, on whose frames: one of `entities.grounder.plan.Sentence`.")
+SENTENCE = Column(TEXT, "Which sentence, on whose frames: one of `entities.grounder.requests.Sentence`.")
 
 
 class EventTables(NamedTuple):
@@ -52,7 +52,7 @@ DATASET = _event_tables("ingest")
 MOVIE_EVENTS = _event_tables("movies")
 CLASSES = Table("entities/ingest/classes", {"name": NAME})
 EVENT_VIDEOS = Table("entities/ingest/videos", {**VIDEOS.columns, "movie": CAPTION_SET})
-GIVEN_FEATURES = Table(
+FEATURE_FILES = Table(
     "entities/ingest/given_features",
     {
         "movie": CAPTION_SET,

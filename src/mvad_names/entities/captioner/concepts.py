@@ -33,13 +33,13 @@ class ConceptPredictor(nn.Module):
 
 def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint: Path) -> dict[str, list[str]]:
     """Train on the sentences that may be learned, and give the top concepts of every window."""
-    taught, features = corpus.taught(pretraining=True), corpus.features
-    labels = nouns_and_verbs([event.tokens for event in taught]) if sizes.top and taught else []
+    training, features = corpus.training_events(pretraining=True), corpus.features
+    labels = nouns_and_verbs([event.tokens for event in training]) if sizes.top and training else []
     concepts = commonest(chain.from_iterable(labels), MAX_CONCEPTS)
     if not concepts:
         return {window: [] for window in features}
     numbers = {concept: number for number, concept in enumerate(concepts)}
-    windows = [event.window for event in taught]
+    windows = [event.window for event in training]
     torch.manual_seed(seed)
     model = ConceptPredictor(features[windows[0]].shape[1], sizes.units, len(concepts))
     model.whitener.calibrate(features, windows)
@@ -55,7 +55,7 @@ def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint:
         )
         return _over_segments(errors, padding).sum(-1).mean()
 
-    fit(model, loss, len(taught), sizes, seed, checkpoint)
+    fit(model, loss, len(training), sizes, seed, checkpoint)
     found: dict[str, list[str]] = {}
     everything = list(features)
     for first in range(0, len(everything), BATCH):

@@ -15,6 +15,8 @@ Features = Mapping[str, NDArray[np.float32]]
 
 SAMPLE = 5000  # windows that the directions are taken from
 FLOOR = 1  # added to the variance along each direction; a single feature has 1
+SEGMENTS = 4  # of each of those windows, so that a long one counts for no more
+MIN_DEVIATION = 0.1  # of the median feature's
 DROPOUT = 0.1
 
 
@@ -41,10 +43,10 @@ class Whitener(nn.Module):
     def calibrate(self, features: Features, windows: Sequence[str]) -> None:
         distinct = sorted(set(windows))
         sample = [features[distinct[place]] for place in evenly(len(distinct), SAMPLE)]
-        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), 4)] for row in sample]))
+        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), SEGMENTS)] for row in sample]))
         self.mean, deviation = rows.mean(0), rows.std(0, correction=0)
         # Both floors keep what hardly varied in training from exploding later.
-        deviation = deviation.clamp(min=0.1 * float(deviation.median()) + 1e-6)
+        deviation = deviation.clamp(min=MIN_DEVIATION * float(deviation.median()) + 1e-6)
         count = min(self.axes.shape[1], *rows.shape)
         _, strengths, axes = torch.svd_lowrank((rows - self.mean) / deviation, count, niter=4)
         self.axes.zero_()[:, :count] = axes / (strengths**2 / len(rows) + FLOOR).sqrt() / deviation[:, None]

@@ -78,8 +78,8 @@ class UMPM(nn.Module):
         words = torch.full((len(context.segments), 1), SOS, device=context.segments.device)
         ended = torch.zeros_like(words[:, 0], dtype=torch.bool)
         while not ended.all() and words.shape[1] <= self.sizes.words:
-            asked = nn.functional.pad(words, (0, 1), value=MASK)
-            logits = self.logits(self(context, asked, causal=True)[:, -1])
+            masked = nn.functional.pad(words, (0, 1), value=MASK)
+            logits = self.logits(self(context, masked, causal=True)[:, -1])
             logits[:, [PAD, SOS, MASK, UNK] + [EOS] * (words.shape[1] == 1)] = -torch.inf
             if phrases:
                 allowed = torch.zeros(logits.shape, dtype=torch.bool)

@@ -16,8 +16,8 @@ from mvad_names.entities.evaluation.scoring import (
     localization_accuracy,
 )
 from mvad_names.entities.events import FRAMES, VALIDATION, Event, Word
-from mvad_names.entities.grounder.ask import DETR, START
-from mvad_names.entities.grounder.plan import Sentence
+from mvad_names.entities.grounder.predict import DETR, START
+from mvad_names.entities.grounder.requests import Sentence
 from mvad_names.entities.grounder.voting import fuse_models, unify
 from mvad_names.entities.words import lemmas
 
@@ -46,7 +46,7 @@ class Results:
     seeds: Sequence[str]
     best: Sequence[str]
 
-    def answer(self, sentence: Sentence) -> Method:
+    def system(self, sentence: Sentence) -> Method:
         """The whole system."""
         return Method(sentence, self.best, unified=sentence in (Sentence.TRUE, Sentence.TRUE_SHUFFLED))
 
@@ -70,8 +70,8 @@ class Results:
         methods["MDETR"] = Method(true, [START])
         if self.seeds:
             methods["FMDETR"], methods["Multi-FMDETR"] = Method(true, self.seeds[:1]), Method(true, self.seeds)
-            methods["Multi-FMDETR-unify"] = self.answer(true)
-        methods[SHUFFLED] = self.answer(Sentence.TRUE_SHUFFLED)
+            methods["Multi-FMDETR-unify"] = self.system(true)
+        methods[SHUFFLED] = self.system(Sentence.TRUE_SHUFFLED)
         rows = [
             (name, localization_accuracy(self.scored, self.predictions(method, VALIDATION)))
             for name, method in methods.items()
@@ -81,15 +81,15 @@ class Results:
     def table_2(self) -> pd.DataFrame:
         """Sub-task II on the validation set."""
         generated = Sentence.GENERATED
-        methods = {FREQUENT: self.answer(Sentence.FREQUENT), "DETR+Spacy": Method(generated, [DETR])}
+        methods = {FREQUENT: self.system(Sentence.FREQUENT), "DETR+Spacy": Method(generated, [DETR])}
         methods["MDETR"] = Method(generated, [START], spacy=False)
         if self.seeds:
             methods["FMDETR"] = Method(generated, self.seeds[:1], spacy=False)
             methods["FMDETR+Spacy"] = Method(generated, self.seeds[:1])
-            methods["Multi-FMDETR+Spacy"] = self.answer(generated)
+            methods["Multi-FMDETR+Spacy"] = self.system(generated)
         elif START in self.best:
-            methods["MDETR+Spacy"] = self.answer(generated)
-        methods[SHUFFLED] = self.answer(Sentence.GENERATED_SHUFFLED)
+            methods["MDETR+Spacy"] = self.system(generated)
+        methods[SHUFFLED] = self.system(Sentence.GENERATED_SHUFFLED)
         lemma = lemmas([*self.candidates["name"].unique(), *(word for event in self.scored for word in event.tokens)])
         rows = []
         for name, method in methods.items():
@@ -103,7 +103,7 @@ class Results:
 
     def by_class(self) -> pd.DataFrame:
         """The whole system's localization accuracy for each class, the commonest first."""
-        hits = accuracy_by_class(self.scored, self.predictions(self.answer(Sentence.TRUE), VALIDATION))
+        hits = accuracy_by_class(self.scored, self.predictions(self.system(Sentence.TRUE), VALIDATION))
         rows = sorted(((name, len(own), np.mean(own)) for name, own in hits.items()), key=lambda row: (-row[1], row[0]))
         return pd.DataFrame(rows, columns=["class", "words", "localization_accuracy"])
 

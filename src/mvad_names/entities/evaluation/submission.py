@@ -1,11 +1,9 @@
 """`submission.zip`, as the challenge's server takes it."""
 
 import json
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from mvad_names.entities.archive import write_archive
 from mvad_names.entities.evaluation.scoring import Predictions
 from mvad_names.entities.events import Event
 
@@ -24,10 +22,10 @@ def results(events: Iterable[Event], predictions: Predictions) -> dict[str, dict
     return videos
 
 
-def write_submission(path: Path, true: dict[str, Any], generated: dict[str, Any], external_data: str) -> None:
-    """`true` and `generated` are the `results` of sub-tasks I and II."""
-    members = []
+def submission_members(
+    true: dict[str, Any], generated: dict[str, Any], external_data: str
+) -> Iterator[tuple[str, bytes]]:
+    """The two files of the archive. `true` and `generated` are the `results` of sub-tasks I and II."""
     for mode, found in (("GT", true), ("gen", generated)):
         document = {"results": found, "eval_mode": mode, "external_data": {"used": True, "details": external_data}}
-        members.append((f"submission_{mode.lower()}.json", json.dumps(document, allow_nan=False).encode()))
-    write_archive(path, members, compress=True)
+        yield f"submission_{mode.lower()}.json", json.dumps(document, allow_nan=False).encode()

@@ -10,6 +10,7 @@ from pathlib import Path, PosixPath, PurePosixPath
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
+lazy from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
 from mvad_names.entities.grounder.encoders import Encoders, FrozenEncoders, image_network
 from mvad_names.entities.grounder.hub import DETR, ROBERTA, repository
@@ -115,8 +116,6 @@ def _frozen_encoders(short_side: int) -> FrozenEncoders:
 
 
 def _roberta(*, pretrained: bool) -> tuple[nn.Module, object]:
-    from transformers import AutoTokenizer, RobertaConfig, RobertaModel
-
     folder = repository(ROBERTA, weights=pretrained)
     if pretrained:
         network = RobertaModel.from_pretrained(folder, add_pooling_layer=False)

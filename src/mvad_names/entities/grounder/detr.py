@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from numpy.typing import NDArray
+lazy from transformers import DetrForObjectDetection
 
 from mvad_names.entities.events import Word
 from mvad_names.entities.grounder.hub import DETR, repository
@@ -73,8 +74,6 @@ PRONOUNS_OF_THINGS = ("it", "its")
 
 class DetrGrounder:
     def __init__(self) -> None:
-        from transformers import DetrForObjectDetection
-
         self._network = DetrForObjectDetection.from_pretrained(repository(DETR)).to(device()).eval()
         labels = {number: name for number, name in self._network.config.id2label.items() if name not in NEVER_LEARNED}
         self._names: dict[str, list[int]] = {}

@@ -17,8 +17,8 @@ from mvad_names.entities.training import fit
 from mvad_names.models.device import device
 from mvad_names.params.entities import GrounderSizes, Schedule
 
-MAX_NORM = 0.1
-PACES = {"encoders.image": 0.1, "encoders.text": 0.5}
+MAX_NORM = 0.1  # of the gradient, as in MDETR
+RATE_FACTORS = {"encoders.image": 0.1, "encoders.text": 0.5}  # of the learning rate
 
 
 class Example(NamedTuple):
@@ -66,4 +66,4 @@ def finetune(
 
     steps = math.ceil(sizes.epochs * len(examples) / sizes.batch_size)
     schedule = Schedule(steps=steps, batch_size=sizes.batch_size, learning_rate=sizes.learning_rate)
-    fit(model, loss, len(examples), schedule, seed, checkpoint, max_norm=MAX_NORM, paces=PACES)
+    fit(model, loss, len(examples), schedule, seed, checkpoint, max_norm=MAX_NORM, rate_factors=RATE_FACTORS)

@@ -10,8 +10,8 @@ from torchvision.ops import box_convert, generalized_box_iou, generalized_box_io
 
 from mvad_names.entities.grounder.mdetr import Prediction
 
-L1_WEIGHT, GIOU_WEIGHT = 5, 2
-NO_OBJECT_WEIGHT = 0.1
+L1_COEF, GIOU_COEF = 5, 2  # the coefficients are MDETR's
+NO_OBJECT_COEF = 0.1
 
 
 class Target(NamedTuple):
@@ -30,11 +30,11 @@ def match(prediction: Prediction, targets: Sequence[Target]) -> tuple[Tensor, ..
     """The cheapest one-to-one pairing: each pair's image, its query, and its box counted through all targets."""
     boxes, spans = (torch.cat(part) for part in zip(*targets, strict=True))
     owners = torch.repeat_interleave(torch.tensor([len(target.boxes) for target in targets]))
-    guesses = prediction.boxes[owners]
+    predicted = prediction.boxes[owners]
     agreement = (prediction.logits.softmax(-1)[owners] @ _spread(spans)[..., None])[..., 0]
-    distance = (guesses - boxes[:, None]).abs().sum(-1)
-    overlap = generalized_box_iou(corners(boxes)[:, None], corners(guesses))[:, 0]
-    costs = (L1_WEIGHT * distance - GIOU_WEIGHT * overlap - agreement).cpu()
+    distance = (predicted - boxes[:, None]).abs().sum(-1)
+    overlap = generalized_box_iou(corners(boxes)[:, None], corners(predicted))[:, 0]
+    costs = (L1_COEF * distance - GIOU_COEF * overlap - agreement).cpu()
     pairs = []
     for image in range(len(targets)):
         own = (owners == image).nonzero()[:, 0]
@@ -49,13 +49,13 @@ def detection_loss(predictions: Sequence[Prediction], targets: Sequence[Target])
     total = boxes.new_zeros(())
     for prediction in predictions:
         images, queries, chosen = match(prediction, targets)
-        guesses = prediction.boxes[images, queries]
-        total = total + L1_WEIGHT * (guesses - boxes[chosen]).abs().sum()
-        total = total + GIOU_WEIGHT * generalized_box_iou_loss(corners(guesses), corners(boxes[chosen])).sum()
+        predicted = prediction.boxes[images, queries]
+        total = total + L1_COEF * (predicted - boxes[chosen]).abs().sum()
+        total = total + GIOU_COEF * generalized_box_iou_loss(corners(predicted), corners(boxes[chosen])).sum()
 
         log_chances = prediction.logits.log_softmax(-1)
         unmatched = log_chances[..., -1].sum() - log_chances[images, queries, -1].sum()
-        total = total - (log_chances[images, queries] * _spread(spans[chosen])).sum() - NO_OBJECT_WEIGHT * unmatched
+        total = total - (log_chances[images, queries] * _spread(spans[chosen])).sum() - NO_OBJECT_COEF * unmatched
 
         positives = torch.zeros_like(prediction.alignment, dtype=torch.bool)
         positives[images, queries] = spans[chosen, : positives.shape[-1]]

@@ -14,7 +14,7 @@ from mvad_names.files import digest, stamp_of
 from mvad_names.parallel import ParallelMap
 from mvad_names.source.scan import Skip
 from mvad_names.source.videos import describe_videos
-from mvad_names.tables.entities import EVENT_VIDEOS, GIVEN_FEATURES
+from mvad_names.tables.entities import EVENT_VIDEOS, FEATURE_FILES
 
 
 @dataclass
@@ -82,7 +82,7 @@ def locate_videos(
 
 
 def locate_features(dataset: Dataset, folders: Sequence[Path], videos: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `GIVEN_FEATURES`. The files are many and large, so their sizes and dates stand for their content."""
+    """Rows of `FEATURE_FILES`. The files are many and large, so their sizes and dates stand for their content."""
     probed = dict(zip(zip(videos["movie"], videos["video"], strict=True), videos["duration"], strict=True))
 
     def rows() -> Iterator[tuple[object, ...]]:
@@ -92,4 +92,4 @@ def locate_features(dataset: Dataset, folders: Sequence[Path], videos: pd.DataFr
                     duration = found.durations.get(video) or probed.get((name, video))
                     yield name, video, duration, digest([stamp_of(file) for file in files])
 
-    return pd.DataFrame(rows(), columns=list(GIVEN_FEATURES.columns))
+    return pd.DataFrame(rows(), columns=list(FEATURE_FILES.columns))

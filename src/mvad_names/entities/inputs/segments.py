@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from mvad_names.actions import motion
 from mvad_names.cache import Result
-from mvad_names.entities.archive import write_archive
 from mvad_names.entities.events import Event
 from mvad_names.entities.inputs.files import feature_files
 from mvad_names.entities.inputs.windows import Map, evenly, frames_in, map_windows, middles
@@ -24,6 +23,7 @@ from mvad_names.video.reader import Video
 SEGMENT_FRAMES = 64
 PATCH, PATCHES = 14, 264  # DINOv2's input has about this many patches of this side, whatever the picture's shape
 FLOWS, FLOW_SECONDS = 4, 1 / 9  # pairs of frames in a segment, and the time between the two
+MAX_ASPECT = 4  # a picture that is wider or taller is squeezed, so that it keeps some rows and columns of patches
 
 Vectors = NDArray[np.float32]
 Windows = Iterator[tuple[str, Vectors]]
@@ -51,7 +51,7 @@ def describe_segments(path: Path, work: Sequence[tuple[float | None, float | Non
         ]
         posing = {segment[len(segment) // 2] for _, segment in segments}
         moving = {frame for own in pairs for pair in own for frame in pair}
-        aspect = float(np.clip(info.width * info.pixel_aspect / info.height, 1 / 4, 4))
+        aspect = float(np.clip(info.width * info.pixel_aspect / info.height, 1 / MAX_ASPECT, MAX_ASPECT))
         width, height = (PATCH * round((PATCHES * ratio) ** 0.5) for ratio in (aspect, 1 / aspect))
         looks, greys = {}, {}
         for frame in video.at(posing | moving):
@@ -78,13 +78,13 @@ def computed_features(
     return ((event.window, matrix(rows["feature"])) for event, rows in found)
 
 
-def given_features(events: Iterable[Event], given: pd.DataFrame, folders: Sequence[Path], most: int) -> Windows:
+def precomputed_features(events: Iterable[Event], listed: pd.DataFrame, folders: Sequence[Path], most: int) -> Windows:
     """Each folder has `<video>.npy`, (rows, width), whose rows cover the video evenly. They are aligned and joined."""
     by_video = defaultdict(list)
     for event in _one_a_window(events):
         by_video[event.movie, event.video].append(event)
     widths = None
-    for movie, video, duration in given[["movie", "video", "duration"]].itertuples(index=False):
+    for movie, video, duration in listed[["movie", "video", "duration"]].itertuples(index=False):
         files = feature_files(folders, video)
         arrays = list(map(_read_array, files))
         widths = widths or [array.shape[1] for array in arrays]
@@ -101,18 +101,11 @@ def given_features(events: Iterable[Event], given: pd.DataFrame, folders: Sequen
             yield event.window, own[evenly(len(own), most)]
 
 
-def write_features(path: Path, windows: Windows) -> int:
-    """An `.npz` file with an array (segments, width) for each window. Returns how many."""
-    written = []
-
-    def members() -> Iterator[tuple[str, bytes]]:
-        for window, features in windows:
-            np.save(array := io.BytesIO(), features.astype(np.float32))
-            written.append(window)
-            yield f"{window}.npy", array.getvalue()
-
-    write_archive(path, members())
-    return len(written)
+def feature_members(windows: Windows) -> Iterator[tuple[str, bytes]]:
+    """The members of an `.npz` file: an array (segments, width) for each window."""
+    for window, features in windows:
+        np.save(array := io.BytesIO(), features.astype(np.float32))
+        yield f"{window}.npy", array.getvalue()
 
 
 def _one_a_window(events: Iterable[Event]) -> Iterable[Event]:

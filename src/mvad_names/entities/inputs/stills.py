@@ -10,7 +10,6 @@ import pandas as pd
 from PIL import Image
 
 from mvad_names.cache import Result
-from mvad_names.entities.archive import write_archive
 from mvad_names.entities.events import FRAMES, TRAINING, WIDTH, Event
 from mvad_names.entities.inputs.windows import Map, frames_in, map_windows, middles
 from mvad_names.video.reader import Video
@@ -37,25 +36,20 @@ def cut_stills(path: Path, work: Sequence[tuple[float | None, float | None, list
     return {"rows": pd.DataFrame(rows, columns=["window", "still", "frame", "jpeg"])}
 
 
-def write_stills(
-    path: Path, events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], parallel_map: Map
-) -> int:
-    """All ten frames of each event, but for training only those with a box. Returns how many."""
+def still_members(
+    events: Iterable[Event], videos: pd.DataFrame, folders: Mapping[str, Path], parallel_map: Map
+) -> Iterator[tuple[str, bytes]]:
+    """The members of the archive: all ten frames of each event, but for training only those with a box."""
 
     def wanted(event: Event) -> list[int]:
         return event.frames if event.split == TRAINING else list(range(FRAMES))
 
-    written = set()
-
-    def members() -> Iterator[tuple[str, bytes]]:
-        for event, rows in map_windows(cut_stills, filter(wanted, events), wanted, videos, folders, parallel_map):
-            for _, still, frame, jpeg in rows.itertuples(index=False):
-                if (name := f"{event.window}-{still}-{frame}.jpg") not in written:
-                    written.add(name)
-                    yield name, jpeg
-
-    write_archive(path, members())
-    return len(written)
+    names = set()
+    for event, rows in map_windows(cut_stills, filter(wanted, events), wanted, videos, folders, parallel_map):
+        for _, still, frame, jpeg in rows.itertuples(index=False):
+            if (name := f"{event.window}-{still}-{frame}.jpg") not in names:
+                names.add(name)
+                yield name, jpeg
 
 
 class Stills:

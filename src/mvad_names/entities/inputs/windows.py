@@ -14,6 +14,7 @@ from mvad_names.entities.events import Event
 from mvad_names.parallel import Job
 
 WINDOWS_A_JOB = 32
+ROUNDING_SECONDS = 1e-4  # stated times are rounded, and must not miss the frame that they mean by a hair
 
 Map = Callable[[Callable[..., Result], list[Job]], Iterator[tuple[Job, Result]]]
 
@@ -50,8 +51,9 @@ def map_windows(
 
 def frames_in(times: NDArray[np.float64], start: float | None, end: float | None) -> range:
     """The frames that begin in a window; the one on screen if none does. A window past the end has the last frame."""
-    # Stated times are rounded, and must not miss the frame that they mean by a hair.
-    first, stop = np.searchsorted(times, np.array([start or 0, np.inf if end is None else end]) - 1e-4).tolist()
+    first, stop = np.searchsorted(
+        times, np.array([start or 0, np.inf if end is None else end]) - ROUNDING_SECONDS
+    ).tolist()
     return range(first, stop) if first < stop else range(max(first - 1, 0), max(first, 1))
 
 

@@ -19,7 +19,8 @@ def movie_events(clips: pd.DataFrame, captions: pd.DataFrame, videos: pd.DataFra
 
     Uncaptioned are whole videos, and the gaps between a film's cues in windows of a typical clip's length.
     """
-    shown = clips.merge(videos[["movie", "video", "duration"]]).merge(captions, on=["movie", "clip"])
+    shown = clips.merge(videos[["movie", "video", "duration"]], on=["movie", "video"], validate="many_to_one")
+    shown = shown.merge(captions, on=["movie", "clip"], validate="one_to_many")
     shown = shown.assign(first=shown["start"].fillna(0), last=shown["end"].fillna(shown["duration"]))
     typical = float((shown["last"] - shown["first"]).median())
     if not typical > 0:

@@ -36,11 +36,12 @@ def name_people(
         )
         for movie, own in bare.groupby("movie")
     ]
-    people = pd.concat(named or [PEOPLE.empty()], ignore_index=True).merge(bare[[*KEY, "start", "role"]])
+    people = pd.concat(named or [PEOPLE.empty()], ignore_index=True)
+    people = people.merge(bare[[*KEY, "start", "role"]], on=[*KEY, "start"], validate="one_to_one")
     clips, people = with_agreeing_pronouns(clips, people, pronouns_of(MENTIONS.read(root)))
     written = people[people["written"]]
     filled = fill_captions(clips[[*KEY, "text"]], written.assign(end=written["start"] + len("SOMEONE")))
-    return clips.rename(columns={"text": "someone"}).merge(filled[[*KEY, "text"]]), people
+    return clips.assign(someone=clips["text"], text=filled["text"]), people
 
 
 def with_agreeing_pronouns(
@@ -61,13 +62,12 @@ def with_agreeing_pronouns(
     return clips.assign(text=mended), people.assign(start=starts)
 
 
-def write_subtitles(folder: Path, descriptions: pd.DataFrame, videos: pd.DataFrame) -> None:
-    """`<movie>/<video>.srt` for each video with a description."""
-    timed = descriptions.merge(videos[["movie", "video", "duration"]])
+def as_subtitles(descriptions: pd.DataFrame, videos: pd.DataFrame) -> dict[tuple[str, str], str]:
+    """By movie and video, the text of an SRT file."""
+    timed = descriptions.merge(videos[["movie", "video", "duration"]], on=["movie", "video"], validate="many_to_one")
     timed = timed.assign(start=timed["start"].fillna(0), end=timed["end"].fillna(timed["duration"]))
-    for (movie, video), rows in timed.sort_values("start").groupby(["movie", "video"]):
-        subtitles = pysubs2.SSAFile()
-        for start, end, text in rows[["start", "end", "text"]].itertuples(index=False):
-            subtitles.append(pysubs2.SSAEvent(pysubs2.make_time(s=start), pysubs2.make_time(s=end), text=text))
-        (folder / str(movie)).mkdir(parents=True, exist_ok=True)
-        subtitles.save(folder / str(movie) / f"{video}.srt")
+    files: dict[tuple[str, str], pysubs2.SSAFile] = defaultdict(pysubs2.SSAFile)
+    for row in timed.sort_values("start").to_dict("records"):
+        start, end = pysubs2.make_time(s=row["start"]), pysubs2.make_time(s=row["end"])
+        files[row["movie"], row["video"]].append(pysubs2.SSAEvent(start, end, text=row["text"]))
+    return {video: file.to_string("srt") for video, file in files.items()}

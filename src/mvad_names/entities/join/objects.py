@@ -6,8 +6,8 @@ import pandas as pd
 
 from mvad_names.boxes import FACE
 from mvad_names.entities.events import FRAMES, Event
-from mvad_names.entities.grounder.ask import Grounders, ask
-from mvad_names.entities.grounder.plan import Request, Sentence
+from mvad_names.entities.grounder.predict import Grounders, predict_boxes
+from mvad_names.entities.grounder.requests import Request, Sentence
 from mvad_names.entities.grounder.voting import fuse_models
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.inputs.windows import Map
@@ -35,7 +35,7 @@ def box_objects(
     requests: Sequence[Request], grounders: Grounders, stills: Stills, videos: pd.DataFrame, parallel_map: Map
 ) -> pd.DataFrame:
     """Rows of `OBJECTS`, by the vote of the best grounders."""
-    fused = fuse_models(ask(grounders, grounders.best, requests, stills, parallel_map), grounders.best)
+    fused = fuse_models(predict_boxes(grounders, grounders.best, requests, stills, parallel_map), grounders.best)
     events = {request.event.id: request.event for request in requests}
     rows = [
         (event.movie, event.segment, event.video, stills.frame(event, still), *found)
@@ -44,7 +44,10 @@ def box_objects(
     ]
     if not rows:
         return OBJECTS.empty()
-    objects = pd.DataFrame(rows, columns=list(OBJECTS.columns)).merge(videos[["movie", "video", "width", "height"]])
+    objects = pd.DataFrame(rows, columns=list(OBJECTS.columns))
+    objects = objects.merge(
+        videos[["movie", "video", "width", "height"]], on=["movie", "video"], validate="many_to_one"
+    )
     objects[FACE] *= objects[["width", "height"] * 2].to_numpy()
     # A short clip shows one frame twice, and a sentence may name one thing twice.
     return objects.drop_duplicates(["movie", "clip", "frame", "word"])

@@ -1,11 +1,10 @@
-"""Putting requests to the grounders, through the parallel map."""
+"""Running the grounders on requests, through the parallel map."""
 
 import functools
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -13,22 +12,22 @@ import pandas as pd
 from mvad_names import boxes
 from mvad_names.cache import Result
 from mvad_names.entities.events import Word
-from mvad_names.entities.grounder.plan import Request
+from mvad_names.entities.grounder.requests import Request
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.inputs.windows import Map
 from mvad_names.files import sha256, stamp_of
 from mvad_names.parallel import Job
 from mvad_names.params.entities import GrounderSizes
 from mvad_names.tables.entities import CANDIDATES
-
-if TYPE_CHECKING:
-    from mvad_names.entities.grounder.detr import DetrGrounder
-    from mvad_names.entities.grounder.mdetr import MdetrGrounder
+lazy from mvad_names.entities.grounder.checkpoints import starting_model
+lazy from mvad_names.entities.grounder.detr import DetrGrounder
+lazy from mvad_names.entities.grounder.mdetr import MdetrGrounder
+lazy from mvad_names.entities.stored import load_tensors
 
 DETR, START = "detr", "start"
 FRAMES_A_JOB = 60
 
-Question = tuple[list[str], tuple[str, ...], tuple[Word, ...]]
+Prompt = tuple[list[str], tuple[str, ...], tuple[Word, ...]]
 """Members of the stills' archive, a sentence, and the words to box."""
 
 
@@ -60,52 +59,52 @@ class Grounders:
         return [self.sizes.model_dump(include={"small", "image_size"}), [file and sha256(file) for file in files]]
 
 
-def ask(
+def predict_boxes(
     grounders: Grounders, names: Sequence[str], requests: Sequence[Request], stills: Stills, parallel_map: Map
 ) -> pd.DataFrame:
     """Rows of `CANDIDATES`: the best grounders answer every request, the others those that compare them."""
     # Small models share their encoders' work, so they go together. Large ones take turns, to bound memory.
     small = tuple(name for name in names if name != DETR and grounders.sizes.small)
-    teams = [(name,) for name in names if name not in small] + [small] * bool(small)
+    groups = [(name,) for name in names if name not in small] + [small] * bool(small)
     identities = {name: grounders.identity(name) for name in names}
-    jobs, asked = [], {}
-    for team in teams:
-        own = [request for request in requests if request.compared or set(team) & set(grounders.best)]
+    jobs, chunks = [], {}
+    for group in groups:
+        own = [request for request in requests if request.compared or set(group) & set(grounders.best)]
         for chunk in _chunks(own):
             members = [[stills.member(request.shown, frame) for frame in request.frames] for request in chunk]
-            questions = [
+            prompts = [
                 ([member.filename for member in shown], request.tokens, request.words)
                 for request, shown in zip(chunk, members, strict=True)
             ]
             content = [(member.CRC, member.file_size) for shown in members for member in shown]
-            key = [[identities[name] for name in team], questions, content]
-            args = (grounders, team, key[0], stills.path, questions)
+            key = [[identities[name] for name in group], prompts, content]
+            args = (grounders, group, key[0], stills.path, prompts)
             # Equal weights keep the jobs in order, so a worker loads each model once.
             jobs.append(Job(chunk[0].shown.movie, chunk[0].shown.video, key, args, FRAMES_A_JOB))
-            asked[id(jobs[-1])] = team, chunk
+            chunks[id(jobs[-1])] = group, chunk
     tables = [CANDIDATES.empty()]
-    for job, result in parallel_map(answer, jobs):
-        team, chunk = asked[id(job)]
+    for job, result in parallel_map(ground_prompts, jobs):
+        group, chunk = chunks[id(job)]
         rows = [
             (str(request.sentence), request.event.id, name, *word, word in request.queries, frame)
             for request in chunk
-            for name in team
+            for name in group
             for frame in request.frames
             for word in request.words
         ]
-        tables.append(pd.DataFrame(rows, columns=list(CANDIDATES.columns)[: len(rows[0])]).join(result["boxes"]))
+        tables.append(pd.DataFrame(rows, columns=list(CANDIDATES.columns)[: len(rows[0])]).assign(**result["boxes"]))
     return pd.concat(tables, ignore_index=True)
 
 
-def answer(
-    grounders: Grounders, team: tuple[str, ...], identity: object, stills: Path, questions: list[Question]
+def ground_prompts(
+    grounders: Grounders, group: tuple[str, ...], identity: object, stills: Path, prompts: list[Prompt]
 ) -> Result:
-    """A score and a box for each question, grounder, frame and word, in that order."""
-    archive, models = _open(stills, str(stamp_of(stills))), _load(grounders, team, str(identity))
+    """A score and a box for each prompt, grounder, frame and word, in that order."""
+    archive, models = _open(stills, str(stamp_of(stills))), _load(grounders, group, str(identity))
     found = np.concatenate(
         [
             model.ground([archive.read(member) for member in members], tokens, words).reshape(-1, 5)
-            for members, tokens, words in questions
+            for members, tokens, words in prompts
             for model in models
         ]
     )
@@ -135,12 +134,7 @@ def _open(path: Path, stamp: str) -> zipfile.ZipFile:
 
 
 @functools.lru_cache(1)
-def _load(grounders: Grounders, team: tuple[str, ...], identity: str) -> list[DetrGrounder | MdetrGrounder]:
-    from mvad_names.entities.grounder.checkpoints import starting_model
-    from mvad_names.entities.grounder.detr import DetrGrounder
-    from mvad_names.entities.grounder.mdetr import MdetrGrounder
-    from mvad_names.entities.stored import load_tensors
-
+def _load(grounders: Grounders, group: tuple[str, ...], identity: str) -> list[DetrGrounder | MdetrGrounder]:
     def load(name: str) -> DetrGrounder | MdetrGrounder:
         if name == DETR:
             return DetrGrounder()
@@ -149,4 +143,4 @@ def _load(grounders: Grounders, team: tuple[str, ...], identity: str) -> list[De
             model.load_state_dict(load_tensors(grounders.weights(name))[0], strict=False)
         return MdetrGrounder(model)
 
-    return list(map(load, team))
+    return list(map(load, group))

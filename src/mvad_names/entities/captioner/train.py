@@ -18,35 +18,35 @@ from mvad_names.entities.training import fit
 from mvad_names.models.device import device
 from mvad_names.params.entities import Schedule, UmpmSizes
 
-CHOSEN = 0.15
+CHOSEN = 0.15  # of the words are predicted, as in BERT
 MASKED, SWAPPED = 0.8, 0.1  # of the chosen words; the rest stay as they are
 BATCH = 64
 
 
 def pretrain(corpus: Corpus, sizes: UmpmSizes, schedule: Schedule, seed: int, checkpoint: Path) -> UMPM:
     """A new model, after multi-modal masked language modelling (equation 1) on every caption set."""
-    events = corpus.taught(pretraining=True)
+    events = corpus.training_events(pretraining=True)
     windows = [event.window for event in events]
     concepts = [corpus.concepts[window] for window in windows]
     vocabulary = Vocabulary.of([*(event.tokens for event in events), *concepts])
     torch.manual_seed(seed)
     model = UMPM(sizes, vocabulary, corpus.features[windows[0]].shape[1], len(concepts[0]))
     model.whitener.calibrate(corpus.features, windows)
-    _teach(model, corpus, events, schedule, seed, checkpoint, causal=False)
+    _train(model, corpus, events, schedule, seed, checkpoint, causal=False)
     return model
 
 
 def finetune(model: UMPM, corpus: Corpus, schedule: Schedule, seed: int, checkpoint: Path) -> None:
     """The same task under the causal mask, on the in-domain sentences alone."""
-    _teach(model, corpus, corpus.taught(pretraining=False), schedule, seed, checkpoint, causal=True)
+    _train(model, corpus, corpus.training_events(pretraining=False), schedule, seed, checkpoint, causal=True)
 
 
 def write_captions(
     model: UMPM, corpus: Corpus, events: Sequence[Event], *, known_phrases: bool = False
 ) -> dict[str, list[str]]:
     """By event id. With `known_phrases`, any four words in a row stand so in a training sentence."""
-    taught = (model.vocabulary.encode(event.tokens) for event in corpus.taught(pretraining=False))
-    phrases = Phrases(taught) if known_phrases else None
+    training = (model.vocabulary.encode(event.tokens) for event in corpus.training_events(pretraining=False))
+    phrases = Phrases(training) if known_phrases else None
     model.to(device()).eval()
     captions: dict[str, list[str]] = {}
     for first in range(0, len(events), BATCH):
@@ -70,7 +70,7 @@ def corrupt(words: Tensor, vocabulary_size: int, *, causal: bool) -> tuple[Tenso
     return torch.where(chosen, changed, words), chosen
 
 
-def _teach(
+def _train(
     model: UMPM, corpus: Corpus, events: list[Event], schedule: Schedule, seed: int, checkpoint: Path, *, causal: bool
 ) -> None:
     def loss(numbers: list[int]) -> Tensor:

@@ -1,5 +1,5 @@
 from mvad_names.entities.events import Annotation, Event, Word
-from mvad_names.entities.grounder.plan import Sentence, plan
+from mvad_names.entities.grounder.requests import Sentence, evaluation_requests
 
 
 def event(video, split, sentence="A man waves", frame=None):
@@ -9,7 +9,7 @@ def event(video, split, sentence="A man waves", frame=None):
 
 def requests(*events):
     generated = {own.id: f"a dog sees the camera in {own.video}".split() for own in events}
-    return plan(events, events, generated, {"man", "dog", "camera"}, ["camera"], seed=0)
+    return evaluation_requests(events, events, generated, {"man", "dog", "camera"}, ["camera"], seed=0)
 
 
 def test_submissions_get_ten_frames_and_tables_only_the_annotated_ones():
@@ -31,6 +31,6 @@ def test_the_shuffled_control_shows_and_describes_another_video():
 
 
 def test_the_most_frequent_caption_is_taken_from_training_alone():
-    taught = [event(str(n), "training", text) for n, text in enumerate(["A dog runs", "a dog runs", "A man sits"])]
-    found = requests(*taught, *(event(video, "validation", frame=0) for video in "abc"))
+    training = [event(str(n), "training", text) for n, text in enumerate(["A dog runs", "a dog runs", "A man sits"])]
+    found = requests(*training, *(event(video, "validation", frame=0) for video in "abc"))
     assert {own.tokens for own in found if own.sentence == Sentence.FREQUENT} == {("a", "dog", "runs")}

@@ -7,9 +7,10 @@ from pathlib import Path
 from mvad_names.files import replacing
 
 
-def write_archive(path: Path, members: Iterable[tuple[str, bytes]], *, compress: bool = False) -> None:
-    """The same members give the same bytes: a bare `ZipInfo` has a fixed date."""
+def write_archive(path: Path, members: Iterable[tuple[str, bytes]], *, compress: bool = False) -> int:
+    """Returns how many members there were. The same ones give the same bytes: a bare `ZipInfo` has a fixed date."""
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         for name, content in members:
             archive.writestr(zipfile.ZipInfo(name), content, method)
+        return len(archive.filelist)

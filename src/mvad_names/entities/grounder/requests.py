@@ -1,4 +1,4 @@
-"""What the grounders are asked: which words, of which sentence, on which frames."""
+"""What the grounders must box: which words, of which sentence, on which frames."""
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
@@ -23,7 +23,7 @@ class Sentence(StrEnum):
 class Request:
     """Box `words` on the `frames` of `shown`, which is `event` but in the shuffled controls.
 
-    `queries` are the words that pass query extraction. With `compared`, every grounder is asked, not only the best.
+    `queries` are the words that pass query extraction. With `compared`, every grounder runs, not only the best.
     """
 
     sentence: Sentence
@@ -48,7 +48,7 @@ def most_frequent_caption(events: Sequence[Event]) -> tuple[str, ...]:
     return min(filter(None, counts), key=lambda tokens: (-counts[tokens], tokens), default=())
 
 
-def plan(
+def evaluation_requests(
     events: Sequence[Event],
     visible: Sequence[Event],
     generated: Mapping[str, Sequence[str]],
@@ -71,10 +71,10 @@ def plan(
     others = _shuffled([event for event in visible if event.split == VALIDATION], seed)
     requests = []
     for event in visible:
-        asked = [(kind, event) for kind, split in submitted.items() if event.split in (split, VALIDATION)]
+        cases = [(kind, event) for kind, split in submitted.items() if event.split in (split, VALIDATION)]
         if other := others.get(event.id):
-            asked += [(Sentence.FREQUENT, event), (Sentence.TRUE_SHUFFLED, other), (Sentence.GENERATED_SHUFFLED, other)]
-        for kind, shown in asked:
+            cases += [(Sentence.FREQUENT, event), (Sentence.TRUE_SHUFFLED, other), (Sentence.GENERATED_SHUFFLED, other)]
+        for kind, shown in cases:
             if kind in (Sentence.TRUE, Sentence.TRUE_SHUFFLED):
                 tokens, words, queries = event.tokens, tuple(event.words), tuple(event.words)
             else:
