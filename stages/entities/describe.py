@@ -1,5 +1,7 @@
 """Name the people and box the objects of each generated caption."""
 
+from functools import partial
+
 from mvad_names.entities.events import TRAINING, UNCAPTIONED
 from mvad_names.entities.grounder.predict import Grounders
 from mvad_names.entities.inputs.stills import Stills
@@ -36,7 +38,7 @@ def main(stage: Stage) -> None:
     classes = set(CLASSES.read(stage.data)["name"]) if grounders.seeds and not sizes.checkpoint else None
     visible = [event for event in events if event in stills]
     requests = object_requests(visible, generated, classes, params.queries.abstract)
-    objects = box_objects(requests, grounders, stills, videos, stage.map)
+    objects = box_objects(requests, grounders, stills, videos, partial(stage.map, gpu=True))
     objects = objects[objects["score"] >= params.describe.min_score]
     OBJECTS.write(stage.data, objects)
 

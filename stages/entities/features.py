@@ -1,5 +1,7 @@
 """Describe each event's segments of 64 frames."""
 
+from functools import partial
+
 from mvad_names.entities.inputs.segments import computed_features, feature_members, precomputed_features
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.archive import write_archive
@@ -15,7 +17,7 @@ def main(stage: Stage) -> None:
         windows = precomputed_features(events, FEATURE_FILES.read(stage.data), folders, most)
     else:
         homes = video_folders(stage.project, params.dataset)
-        windows = computed_features(events, EVENT_VIDEOS.read(stage.data), homes, most, stage.map)
+        windows = computed_features(events, EVENT_VIDEOS.read(stage.data), homes, most, partial(stage.map, gpu=True))
     stage.metrics(windows=write_archive(stage.data / FEATURES, feature_members(windows)))
 
 

@@ -1,5 +1,7 @@
 """Box the object words of the true and the generated sentences, with every grounder."""
 
+from functools import partial
+
 from mvad_names.entities.grounder.predict import DETR, START, Grounders, predict_boxes
 from mvad_names.entities.grounder.requests import evaluation_requests
 from mvad_names.entities.inputs.stills import Stills
@@ -16,7 +18,8 @@ def main(stage: Stage) -> None:
     classes, visible = set(CLASSES.read(stage.data)["name"]), [event for event in events if event in stills]
     requests = evaluation_requests(events, visible, generated, classes, params.queries.abstract, params.seed)
     grounders = Grounders(sizes, stage.weights(sizes), stage.data / GROUNDERS)
-    CANDIDATES.write(stage.data, predict_boxes(grounders, [DETR, START, *grounders.seeds], requests, stills, stage.map))
+    names = [DETR, START, *grounders.seeds]
+    CANDIDATES.write(stage.data, predict_boxes(grounders, names, requests, stills, partial(stage.map, gpu=True)))
     stage.metrics(sentences=len(requests))
 
 

@@ -36,7 +36,8 @@ def main(stage: Stage) -> None:
     folders, most = dict.fromkeys(videos["movie"], stage.source), params.sizes.umpm.segments
     write_events(MOVIE_EVENTS, stage.data, events)
     write_archive(
-        stage.data / MOVIE_FEATURES, feature_members(computed_features(events, videos, folders, most, stage.map))
+        stage.data / MOVIE_FEATURES,
+        feature_members(computed_features(events, videos, folders, most, partial(stage.map, gpu=True))),
     )
     write_archive(
         stage.data / MOVIE_STILLS, still_members(uncaptioned, videos, folders, partial(stage.map, optional=True))

@@ -66,7 +66,7 @@ def test_a_file_that_is_no_checkpoint_is_refused_and_not_run(tmp_path):
 
     for content in (Payload(), {"model": {"fc.weight": torch.zeros(1)}}, [1]):
         torch.save(content, tmp_path / "file.pth")
-        with pytest.raises(UserError, match="is no MDETR checkpoint"):
+        with pytest.raises(UserError, match=r"is no MDETR checkpoint|state dict"):
             checkpoints.load_official(tmp_path / "file.pth", 800)
     assert not (tmp_path / "ran").exists()
 

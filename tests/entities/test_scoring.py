@@ -8,8 +8,9 @@ import pytest
 
 from mvad_names.entities.evaluation.language import language_scores
 from mvad_names.entities.evaluation.scoring import Grounded, generation_scores, localization_accuracy
-from mvad_names.entities.evaluation.submission import results, write_submission
+from mvad_names.entities.evaluation.submission import results, submission_members
 from mvad_names.entities.events import Annotation, Event, Word
+from mvad_names.project.archive import write_archive
 
 HERE, THERE = (0, 0, 9, 9), (100, 100, 199, 199)
 
@@ -75,7 +76,9 @@ def test_a_submitted_sentence_with_no_annotation_lowers_the_per_sentence_scores(
 
 def test_the_submission_has_the_challenge_s_names_and_shape(tmp_path):
     true = event("7", "a man", (1, 0, HERE))
-    write_submission(tmp_path / "submission.zip", results([true], {true.id: [found(1, "man", HERE)]}), {}, "DETR")
+    write_archive(
+        tmp_path / "submission.zip", submission_members(results([true], {true.id: [found(1, "man", HERE)]}), {}, "DETR")
+    )
     with zipfile.ZipFile(tmp_path / "submission.zip") as archive:
         assert json.loads(archive.read("submission_gen.json"))["eval_mode"] == "gen"
         assert json.loads(archive.read("submission_gt.json")) == {

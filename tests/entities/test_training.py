@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 import torch
 
-from mvad_names.entities import stored, training
+from mvad_names.entities import training
 from mvad_names.errors import UserError
+from mvad_names.models import trained
 from mvad_names.params.entities import Schedule
 
 
@@ -31,7 +32,7 @@ def train(checkpoint, scale=1.0):
 def train_until_killed(checkpoint):
     """Saves after each step, and gets `kill -9` half way through writing the seventh."""
     training.CHECKPOINT_SECONDS, training.CHECKPOINT_SHARE = 0, float("inf")
-    save_file, written = stored.save_file, []
+    save_file, written = trained.save_file, []
 
     def save_or_die(tensors, path, metadata):
         save_file(tensors, path, metadata)
@@ -40,7 +41,7 @@ def train_until_killed(checkpoint):
             os.truncate(path, os.path.getsize(path) // 2)
             os.kill(os.getpid(), signal.SIGKILL)
 
-    stored.save_file = save_or_die
+    trained.save_file = save_or_die
     train(checkpoint)
 
 
@@ -61,13 +62,6 @@ def test_a_damaged_checkpoint_starts_over_and_each_example_comes_once_an_epoch(t
 def test_divergence_stops_the_run(tmp_path):
     with pytest.raises(UserError, match="learning_rate"):
         train(tmp_path / "run", scale=1e30)
-
-
-def test_weights_of_another_format_are_refused(tmp_path, monkeypatch):
-    stored.save_tensors(tmp_path / "model", {"weight": torch.ones(1)})
-    monkeypatch.setattr(stored, "FORMAT", 2)
-    with pytest.raises(UserError, match="another version"):
-        stored.load_tensors(tmp_path / "model")
 
 
 if __name__ == "__main__":

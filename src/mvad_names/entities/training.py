@@ -5,15 +5,16 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from mvad_names.entities.stored import learned, load_tensors, save_tensors
-from mvad_names.errors import UserError
+from mvad_names.errors import UserError, is_out_of_memory
 from mvad_names.models.device import device
+from mvad_names.models.trained import load_arrays, save_arrays
 from mvad_names.params.entities import Schedule
 from mvad_names.progress import progress
 
@@ -21,6 +22,19 @@ CHECKPOINT_SECONDS = 20
 CHECKPOINT_SHARE = 0.05  # of the time, at most, goes into writing checkpoints
 WARM_UP = 0.05  # of the steps
 WEIGHT_DECAY = 1e-4
+
+
+def learned(model: nn.Module) -> dict[str, Tensor]:
+    """The weights that training changes. The rest come back from wherever the model started."""
+    return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
+
+
+def as_arrays(tensors: Mapping[str, Tensor]) -> dict[str, NDArray[Any]]:
+    return {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
+
+
+def as_tensors(arrays: Mapping[str, NDArray[Any]]) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array) for name, array in arrays.items()}
 
 
 def fit(
@@ -60,17 +74,17 @@ def fit(
             loss(_batch(examples, schedule.batch_size, seed, step)).backward()
             norm = nn.utils.clip_grad_norm_(weights.values(), max_norm)
             optimiser.step()
-        except torch.OutOfMemoryError:
-            raise UserError(
-                "The GPU ran out of memory; lower `batch_size` in pipelines/entities/params.yaml."
-            ) from None
+        except (RuntimeError, MemoryError) as error:
+            if not is_out_of_memory(error):
+                raise
+            raise UserError("Memory ran out; lower `batch_size` in pipelines/entities/params.yaml.") from None
         if not norm.isfinite():
             raise UserError("Training diverged; lower `learning_rate` in pipelines/entities/params.yaml.")
         if (began := time.monotonic()) >= due:
             _save(checkpoint, weights, optimiser, step + 1)
             due = time.monotonic() + max(CHECKPOINT_SECONDS, (time.monotonic() - began) / CHECKPOINT_SHARE)
     if steps:
-        save_tensors(checkpoint, weights, step=schedule.steps)
+        save_arrays(checkpoint, as_arrays(weights), step=schedule.steps)
     model.zero_grad()
     model.eval()
 
@@ -92,16 +106,17 @@ def _order(examples: int, seed: int, epoch: int) -> list[int]:
 def _save(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer, step: int) -> None:
     state = optimiser.state_dict()["state"]
     moments = {f"{number}:{part}": value for number, parts in state.items() for part, value in parts.items()}
-    save_tensors(path, weights | moments, step=step)
+    save_arrays(path, as_arrays(weights | moments), step=step)
 
 
 @torch.no_grad()
 def _restore(path: Path, weights: dict[str, Tensor], optimiser: torch.optim.Optimizer) -> int:
     """Load the checkpoint, and return how many steps it holds. A missing or damaged one holds none."""
     try:
-        tensors, description = load_tensors(path)
-    except OSError, SafetensorError:
+        arrays, description = load_arrays(path)
+    except FileNotFoundError, UserError:
         return 0
+    tensors = as_tensors(arrays)
     for name, weight in weights.items():
         weight.copy_(tensors.pop(name))
     state = optimiser.state_dict()

@@ -9,7 +9,8 @@ from torch import Tensor, nn
 from mvad_names.entities.captioner.features import Whitener
 from mvad_names.entities.captioner.phrases import Phrases
 from mvad_names.entities.captioner.vocabulary import EOS, MASK, PAD, SOS, UNK, Vocabulary
-from mvad_names.entities.stored import load_tensors, save_tensors
+from mvad_names.entities.training import as_arrays, as_tensors
+from mvad_names.models.trained import load_arrays, save_arrays
 from mvad_names.params.entities import UmpmSizes
 
 DROPOUT = 0.1
@@ -91,14 +92,14 @@ class UMPM(nn.Module):
         return [self.vocabulary.decode(row) for row in words.tolist()]
 
     def save(self, path: Path) -> None:
-        save_tensors(path, self.state_dict(), sizes=self.sizes.model_dump(), words=self.vocabulary.words)
+        save_arrays(path, as_arrays(self.state_dict()), sizes=self.sizes.model_dump(), words=self.vocabulary.words)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        state, description = load_tensors(path)
+        state, description = load_arrays(path)
         widths = len(state["whitener.mean"]), len(state["concepts.positions"])
         model = cls(UmpmSizes(**description["sizes"]), Vocabulary(description["words"]), *widths)
-        model.load_state_dict(state)
+        model.load_state_dict(as_tensors(state))
         return model.eval()
 
 

@@ -1,14 +1,11 @@
 """The weights that MDETR starts from: an official checkpoint, or DETR's and RoBERTa's."""
 
-import argparse
 import functools
-import pickle
 import re
 from collections.abc import Mapping
-from pathlib import Path, PosixPath, PurePosixPath
+from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 lazy from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
@@ -16,6 +13,7 @@ from mvad_names.entities.grounder.encoders import Encoders, FrozenEncoders, imag
 from mvad_names.entities.grounder.hub import DETR, ROBERTA, repository
 from mvad_names.entities.grounder.mdetr import MDETR, Shape
 from mvad_names.errors import UserError
+from mvad_names.models.state import read_state
 from mvad_names.params.entities import GrounderSizes
 
 State = dict[str, Tensor]
@@ -84,19 +82,14 @@ def starting_model(sizes: GrounderSizes, checkpoint: Path | None, seed: int) -> 
 
 def load_official(path: Path, short_side: int) -> MDETR:
     """A checkpoint of ashkamath/mdetr, with its averaged weights where it has them. Other heads are ignored."""
-    try:
-        # Besides tensors the files hold their command line; nothing in them is run.
-        with torch.serialization.safe_globals([argparse.Namespace, PosixPath, PurePosixPath]):
-            stored = torch.load(path, map_location="cpu", weights_only=True)
-        state = _ours(stored.get("model_ema") or stored["model"])
-        backbone = next(name for weight, name in BACKBONES.items() if f"encoders.image.{weight}" in state)
-        queries, width = state["queries"].shape
-        inner = len(state["encoder.0.feed.up.weight"])
-    except OSError, RuntimeError, EOFError, pickle.UnpicklingError, LookupError, AttributeError, StopIteration:
+    state = _ours(read_state(path))
+    backbone = next((name for weight, name in BACKBONES.items() if f"encoders.image.{weight}" in state), None)
+    if not backbone or not {"queries", "encoder.0.feed.up.weight"} <= state.keys():
         raise UserError(
             f"{path} is no MDETR checkpoint with a ResNet or EfficientNet backbone; "
             "take one from https://github.com/ashkamath/mdetr."
-        ) from None
+        )
+    (queries, width), inner = state["queries"].shape, len(state["encoder.0.feed.up.weight"])
     depths = [
         sum(bool(re.match(rf"{part}\.\d+\.feed\.up\.bias", key)) for key in state) for part in ("encoder", "decoder")
     ]
@@ -125,7 +118,7 @@ def _roberta(*, pretrained: bool) -> tuple[nn.Module, object]:
 
 
 def _detr_state() -> State:
-    state = _rename(load_file(repository(DETR) / "model.safetensors"), DETR_TO_OFFICIAL)
+    state = _rename(read_state(repository(DETR) / "model.safetensors"), DETR_TO_OFFICIAL)
     for key in [key for key in state if ".q_proj." in key]:
         parts = [state.pop(key.replace("q_proj", f"{part}_proj")) for part in "qkv"]
         state[key.replace("q_proj.", "in_proj_")] = torch.cat(parts)
@@ -134,8 +127,8 @@ def _detr_state() -> State:
 
 def _ours(official: Mapping[str, Tensor]) -> State:
     state = _rename(official, FROM_OFFICIAL)
-    state["image_projection.weight"] = state["image_projection.weight"].flatten(1)  # a 1x1 convolution there
-    return state
+    # The projection is a 1x1 convolution there.
+    return {key: value.flatten(1) if key == "image_projection.weight" else value for key, value in state.items()}
 
 
 def _rename(state: Mapping[str, Tensor], rules: Mapping[str, str]) -> State:

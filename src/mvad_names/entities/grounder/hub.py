@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from mvad_names.models.download import hub_file
+lazy from transformers import logging
+
+from mvad_names.models.download import hub_folder
 
 DETR, ROBERTA = "facebook/detr-resnet-50", "FacebookAI/roberta-base"
 SETTINGS = {DETR: ["config.json"], ROBERTA: ["config.json", "tokenizer.json", "tokenizer_config.json"]}
@@ -10,9 +12,7 @@ SETTINGS = {DETR: ["config.json"], ROBERTA: ["config.json", "tokenizer.json", "t
 
 def repository(name: str, *, weights: bool = True) -> Path:
     """A folder that transformers can load with no further network call."""
-    from transformers import logging
-
     # Both models are loaded less a head on purpose, which it would report as a fault.
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    return [hub_file(name, file) for file in SETTINGS[name] + ["model.safetensors"] * weights][-1].parent
+    return hub_folder(name, *SETTINGS[name], *["model.safetensors"] * weights)

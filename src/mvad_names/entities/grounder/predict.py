@@ -2,12 +2,14 @@
 
 import functools
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from mvad_names import boxes
 from mvad_names.cache import Result
@@ -15,14 +17,16 @@ from mvad_names.entities.events import Word
 from mvad_names.entities.grounder.requests import Request
 from mvad_names.entities.inputs.stills import Stills
 from mvad_names.entities.inputs.windows import Map
+from mvad_names.errors import loading
 from mvad_names.files import sha256, stamp_of
+from mvad_names.models.gpus import network
 from mvad_names.parallel import Job
 from mvad_names.params.entities import GrounderSizes
 from mvad_names.tables.entities import CANDIDATES
 lazy from mvad_names.entities.grounder.checkpoints import starting_model
 lazy from mvad_names.entities.grounder.detr import DetrGrounder
 lazy from mvad_names.entities.grounder.mdetr import MdetrGrounder
-lazy from mvad_names.entities.stored import load_tensors
+lazy from mvad_names.models.state import read_state
 
 DETR, START = "detr", "start"
 FRAMES_A_JOB = 60
@@ -100,16 +104,25 @@ def ground_prompts(
     grounders: Grounders, group: tuple[str, ...], identity: object, stills: Path, prompts: list[Prompt]
 ) -> Result:
     """A score and a box for each prompt, grounder, frame and word, in that order."""
-    archive, models = _open(stills, str(stamp_of(stills))), _load(grounders, group, str(identity))
+    archive = _open(stills, str(stamp_of(stills)))
     found = np.concatenate(
         [
-            model.ground([archive.read(member) for member in members], tokens, words).reshape(-1, 5)
+            _grounder()(grounders, group, str(identity), list(map(archive.read, members)), tokens, words)
             for members, tokens, words in prompts
-            for model in models
         ]
     )
     corners = boxes.clip(boxes.around(found[:, 1:3], found[:, 3:]), 1, 1)
     return {"boxes": pd.DataFrame(np.column_stack([found[:, 0], corners]), columns=["score", *boxes.FACE])}
+
+
+@network
+def _grounder() -> Callable[..., NDArray[np.float32]]:
+    """Holds one group at a time, where `network` alone would keep all that it has loaded."""
+
+    def ground(grounders: Grounders, group: tuple[str, ...], identity: str, *prompt: Any) -> NDArray[np.float32]:
+        return np.concatenate([model.ground(*prompt).reshape(-1, 5) for model in _load(grounders, group, identity)])
+
+    return ground
 
 
 def _chunks(requests: Sequence[Request]) -> Iterator[list[Request]]:
@@ -140,7 +153,8 @@ def _load(grounders: Grounders, group: tuple[str, ...], identity: str) -> list[D
             return DetrGrounder()
         model = starting_model(grounders.sizes, grounders.checkpoint, seed=0)
         if name != START:
-            model.load_state_dict(load_tensors(grounders.weights(name))[0], strict=False)
+            model.load_state_dict(read_state(grounders.weights(name)), strict=False)
         return MdetrGrounder(model)
 
-    return list(map(load, group))
+    with loading("The grounder"):
+        return list(map(load, group))
