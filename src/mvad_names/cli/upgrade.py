@@ -2,8 +2,10 @@
 
 import click
 
+lazy from mvad_names.files import read_memo
 lazy from mvad_names.project.layout import Project
-lazy from mvad_names.project.template import refresh
+lazy from mvad_names.project.template import PIN, refresh
+lazy from mvad_names.project.trained import carry_over
 
 
 @click.command()
@@ -12,5 +14,10 @@ def command() -> None:
 
     Parameter values, data and review decisions stay. New parameters get their defaults.
     """
-    click.echo("\n".join(refresh(Project.find().root)) or "No file needed a change.")
+    project = Project.find()
+    pinned = read_memo(project.root / PIN).get("version")
+    changes = refresh(project.root)
+    if pinned == "0.2.0":
+        changes += [f"kept the trained model of {stage}" for stage in carry_over(project)]
+    click.echo("\n".join(changes) or "No file needed a change.")
     click.echo("`dvc repro` reruns the stages whose code changed.")

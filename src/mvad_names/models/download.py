@@ -19,7 +19,7 @@ def download(url: str, sha256: str, path: Path) -> Path:
         try:
             pooch.retrieve(url, sha256, path.name, path.parent, progressbar=True)
         except (OSError, ValueError) as error:  # the latter for another hash
-            raise _unavailable(path.name, error, f"Get it from {url} and put it at {path}.") from None
+            raise unavailable(path.name, error, f"Get it from {url} and put it at {path}.") from None
     return path
 
 
@@ -31,7 +31,7 @@ def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
         return Path(hf_hub_download(repository, name, revision=revision))
     except (OSError, httpx2.HTTPError, RuntimeError) as error:  # the last from Xet storage
         advice = f"Run `hf download {repository} {name}` where the Hub can be reached, and copy HF_HOME here."
-        raise _unavailable(f"{name} of {repository}", error, advice) from None
+        raise unavailable(f"{name} of {repository}", error, advice) from None
 
 
 def hub_folder(repository: str, *names: str) -> Path:
@@ -40,7 +40,7 @@ def hub_folder(repository: str, *names: str) -> Path:
     return paths[0].parent
 
 
-def _unavailable(what: str, error: Exception, advice: str) -> Exception:
+def unavailable(what: str, error: Exception, advice: str) -> Exception:
     if getattr(error, "errno", None) and not isinstance(error, ConnectionError):
         return error  # this machine's fault, such as a full disk
     cause = str(error.__cause__ or error).strip().partition("\n")[0][:200] or type(error).__name__
