@@ -87,6 +87,17 @@ def defaults():
 
 
 @pytest.fixture(scope="session")
+def project_at():
+    """`project_at(root)` drives a folder that the test itself makes a project of."""
+
+    def at(root):
+        root.mkdir(exist_ok=True)
+        return Project(root)
+
+    return at
+
+
+@pytest.fixture(scope="session")
 def new_project(tmp_path_factory):
     """`new_project(source)` is a fresh project that has not been run."""
     return lambda source=None: make_project(tmp_path_factory.mktemp("project"), source)

@@ -1,51 +1,59 @@
-"""The package as users get it: outside the checkout, from a wheel or from Git."""
+"""The package as users get it: outside the checkout, with the latest libraries, and with no model at hand."""
 
 import os
-import site
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
+import pandas as pd
 import pytest
+import torch
+
+from mvad_names.models.weights import FACENET_FILES
 
 pytestmark = pytest.mark.slow
 
 CHECKOUT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_an_installed_package_reaches_a_release_and_survives_an_upgrade(origin, finished_project, tmp_path):
-    # The new environment borrows this one's dependencies, but not its editable install.
-    venv.create(environment := tmp_path / "venv")
-    (packages,) = environment.glob("lib/*/site-packages")
-    (packages / "borrowed.pth").write_text(site.getsitepackages()[0])
-    pip = [environment / "bin/python", "-m", "pip", "--quiet"]
-    build = ["--no-deps", "--no-build-isolation"]
+def uv(*arguments):
+    return subprocess.run(["uv", *arguments], check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+
+
+@pytest.mark.parametrize("origin", ["git", "wheel"])
+def test_a_fresh_install_takes_real_film_to_a_release(origin, shared_data, facenet_weights, project_at, tmp_path):
     if origin == "wheel":
-        subprocess.run([sys.executable, "-m", "pip", "--quiet", "wheel", *build, "-w", tmp_path, CHECKOUT], check=True)
+        uv("build", "--quiet", "--wheel", "--out-dir", tmp_path, CHECKOUT)
         (package,) = tmp_path.glob("*.whl")
     else:
         package = f"git+{CHECKOUT.as_uri()}"
-    subprocess.run([*pip, "install", "--ignore-installed", *build, package], check=True)
+    uv("venv", "--quiet", "--python", sys.executable, environment := tmp_path / "venv")
+    uv("pip", "install", "--quiet", "--python", environment, package)
+    (packages,) = environment.glob("lib/*/site-packages")
 
-    (movie := tmp_path / "source/M").mkdir(parents=True)
-    (movie / "a.mp4").symlink_to(min(finished_project.data.glob("demo/movies/*/*_001.mp4")))
-    (movie / "captions.tsv").write_text("a\tSOMEONE<Ann> waves.\n")
-    (root := tmp_path / "project").mkdir()
-    project = type(finished_project)(root)
-    env = {"PATH": f"{environment / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    caches = {name: str(tmp_path / name) for name in ("XDG_CACHE_HOME", "HF_HOME", "HF_HUB_CACHE", "TORCH_HOME")}
+    path = os.pathsep.join([str(environment / "bin"), os.defpath])
+    env = caches | {"PATH": path, "PYTHONPATH": "", "PYTHONDONTWRITEBYTECODE": ""}
+    project = project_at(tmp_path / "project")
     assert str(packages) in project.run("python", "-c", "import mvad_names; print(mvad_names.__file__)", env=env).stdout
-    project.run("mvad-names", "init", ".", "--source", movie.parent, env=env)
-    project.set("embed.weights", "stand-in")
-    project.repro(env=env)
-    project.run("mvad-names", "verify", "data/release", env=env)
-    assert (root / "dvc.yaml").read_bytes() == (packages / "mvad_names/template/dvc.yaml").read_bytes()
+    project.run("mvad-names", "init", ".", "--source", shared_data / "film/movies", env=env)
 
-    for changed in ("faces/embed.py", "template/stages/split.py"):
+    # FaceNet in the format of its published files: once where its download would be, and once as a user's own file.
+    if origin == "git":
+        (weights := tmp_path / "TORCH_HOME/checkpoints" / FACENET_FILES["vggface2"][0]).parent.mkdir(parents=True)
+    else:
+        project.set("embed.weights", (weights := project.root / "facenet.weights").name)
+    torch.save(torch.load(facenet_weights), weights, _use_new_zipfile_serialization=False)
+
+    project.repro(env=env)
+    project.run("mvad-names", "verify", "data/release", "--source", shared_data / "film/movies", env=env)
+    assert {"Engineer", "Sniper"} <= set(pd.read_parquet(project.data / "annotate/labels.parquet")["label"])
+    assert weights.name not in project.run("git", "status", "--short").stdout
+
+    for changed in ("faces/cluster.py", "template/stages/split.py"):
         with (packages / "mvad_names" / changed).open("a") as file:
             file.write("UPGRADED = True\n")
-    params = (root / "params.yaml").read_bytes()
+    params = (project.root / "params.yaml").read_bytes()
     project.run("mvad-names", "upgrade", env=env)
-    assert (root / "params.yaml").read_bytes() == params
-    assert sorted(project.repro("embed", "split", env=env)) == ["embed", "ingest", "split"]
+    assert (project.root / "params.yaml").read_bytes() == params
+    assert sorted(project.repro("cluster", "split", env=env)) == ["cluster", "ingest", "split"]

@@ -1,5 +1,6 @@
 """`dvc.yaml` against the code: a stage that reads what it does not declare would give stale results."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -14,6 +15,7 @@ from mvad_names.params.section import read_document
 
 CHECKOUT = Path(__file__).parents[2]
 STAGES = read_document(CHECKOUT / "dvc.yaml")["stages"]
+SOURCE = "data/demo", "data/review", "data/given"  # `ingest` watches these
 SECTIONS = {field.annotation.__name__: key for key, field in Params.model_fields.items()}
 
 
@@ -67,3 +69,42 @@ def test_editing_a_module_changes_only_the_stages_that_import_it(tmp_path):
     with (tmp_path / "mvad_names/faces/embed.py").open("a") as module:
         module.write("EDITED = True\n")
     assert [stage for stage, old, new in zip(STAGES, before, fingerprints(), strict=True) if old != new] == ["embed"]
+
+
+def paths(entries):
+    return {path for entry in entries for path in ([entry] if isinstance(entry, str) else entry)}
+
+
+def below(file, folders):
+    return any(Path(file).is_relative_to(folder) for folder in folders)
+
+
+@pytest.mark.slow
+def test_each_stage_reads_and_writes_just_what_it_declares(project):
+    """By the files' access times, which also tell of workers and of Arrow's own readers."""
+
+    def files():
+        found = (path for folder in ("data", "metrics") for path in (project.root / folder).rglob("*"))
+        return {path.relative_to(project.root).as_posix(): path.stat() for path in found if path.is_file()}
+
+    os.utime(probe := project.root / "params.yaml", (0, 1))
+    if probe.read_bytes() and not probe.stat().st_atime:
+        pytest.skip("this file system keeps no access times")
+    shutil.rmtree(project.root / ".cache/jobs")
+    faults = []
+    for name, stage in STAGES.items():
+        for file in files():
+            os.utime(project.root / file, (0, 1))
+        for command in [stage["cmd"]] if isinstance(stage["cmd"], str) else stage["cmd"]:
+            project.run(*command.split())
+        after = {file: status for file, status in files().items() if not below(file, SOURCE)}
+        written = {file for file, status in after.items() if status.st_mtime != 1}
+        read = {file for file, status in after.items() if status.st_atime} - written
+        deps = {path for path in stage.get("deps", []) if not path.startswith("stages/")}
+        outs = paths(stage["outs"] + stage.get("metrics", []) + stage.get("plots", []))
+        faults += [f"{name} reads {file}" for file in read if not below(file, deps | outs)]
+        faults += [f"{name} writes {file}" for file in written if not below(file, outs)]
+        faults += [f"{name} leaves {out}" for out in outs if not any(below(file, [out]) for file in written)]
+        tables = {dep for dep in deps if not dep.endswith(".json") and not below(dep, ["data/ingest/code"])}
+        faults += [f"{name} ignores {dep}" for dep in tables if not any(below(file, [dep]) for file in read)]
+    assert not faults, "\n".join(sorted(faults))

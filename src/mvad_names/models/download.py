@@ -1,5 +1,6 @@
 """Files that are fetched once, by libraries that also verify them. A copy at hand is used with no network call."""
 
+import os
 from pathlib import Path
 
 lazy import httpx2
@@ -25,6 +26,7 @@ def download(url: str, sha256: str, path: Path) -> Path:
 
 def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
     """A file of a model on the Hugging Face Hub, in that library's own cache."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else its client for Xet storage reports each download
     if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str):
         return Path(cached)
     try:
