@@ -23,8 +23,8 @@ from playwright.sync_api import sync_playwright
 from review_movie import MOVIE, write_movie
 
 from mvad_names.demo.truth import true_people
-from mvad_names.naming.movies import read_movies
 from mvad_names.project.layout import Project
+from mvad_names.project.movies import read_movies
 from mvad_names.review.session import Session, View
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.tracks import BOXES

@@ -2,12 +2,16 @@
 
 from mvad_names.decisions.faces import orphans, review_metrics, reviewed_labels
 from mvad_names.decisions.match import BOX_COLUMNS
-from mvad_names.naming.identity.labels import label_tracks, label_trajectories, link, tracks_in_clips
-from mvad_names.naming.movies import MENTION, read_movies, stack
+from mvad_names.identity.evidence import Answers
+from mvad_names.identity.labels import label_trajectories
+from mvad_names.naming.movies import MENTION
+from mvad_names.naming.tracks import label_tracks, link, tracks_in_clips
 from mvad_names.params.naming import AnnotateParams
+from mvad_names.project.movies import read_movies
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.naming import CLIP_TRACKS, LABELS, LINKS, PARTS, UNKNOWN, WRONG
+from mvad_names.tables.naming import CLIP_TRACKS, LABELS, LINKS, PARTS, REFUSALS, UNKNOWN, WRONG
 from mvad_names.tables.review import FACE_DECISIONS, UNMATCHED_FACES
+from mvad_names.tables.rows import stack
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, TRACKS
 
@@ -15,23 +19,28 @@ from mvad_names.tables.tracks import BOXES, TRACKS
 def main(stage: Stage) -> None:
     params, data = stage.params(AnnotateParams), stage.data
     decisions, videos = FACE_DECISIONS.read(data), VIDEOS.read(data)
-    tables = LABELS, PARTS, CLIP_TRACKS, LINKS, UNMATCHED_FACES
+    tables = LABELS, PARTS, REFUSALS, CLIP_TRACKS, LINKS, UNMATCHED_FACES
     found, counts = [], []
     for movie in read_movies(data):
         boxes = BOXES.read(data, movie.name, BOX_COLUMNS)
         reviewed = reviewed_labels(movie.name, decisions, videos, boxes, params.reviewers)
-        labels = label_trajectories(movie, reviewed.labels, params.confidence)
+        refusals = REFUSALS.empty()
+        answers = Answers.of(reviewed.labels, refusals)
+        labels = label_trajectories(movie.evidence, answers, params.confidence).assign(movie=movie.name)
+        training = label_trajectories(movie.evidence.told(movie.training_mentions), answers, params.confidence)
+        reviewers = reviewed.labels.set_index("trajectory")["reviewers"].reindex(labels["trajectory"], fill_value=0)
+        labels = labels.assign(train_label=training["label"], reviewers=reviewers.to_numpy(int))
         tracks = label_tracks(
             tracks_in_clips(movie.clips, TRACKS.read(data, movie.name), boxes), labels, reviewed.parts
         )
-        found.append((labels, reviewed.parts, tracks, link(movie.mentions, tracks), reviewed.unmatched))
+        found.append((labels, reviewed.parts, refusals, tracks, link(movie.mentions, tracks), reviewed.unmatched))
         counts.append(reviewed.counts)
 
-    labels, parts, tracks, links, unmatched = (
+    labels, parts, refusals, tracks, links, unmatched = (
         stack([rows[index] for rows in found], table.empty()) for index, table in enumerate(tables)
     )
     unmatched = stack([unmatched, orphans(decisions, videos)], unmatched)
-    for table, rows in zip(tables, (labels, parts, tracks, links, unmatched), strict=True):
+    for table, rows in zip(tables, (labels, parts, refusals, tracks, links, unmatched), strict=True):
         table.write(data, rows)
 
     named = labels[~labels["label"].isin([UNKNOWN, WRONG])]

@@ -2,28 +2,25 @@
 
 import pandas as pd
 
-from mvad_names.naming.decision.weights import read_weights
 from mvad_names.naming.evaluation.accuracy import accuracy_by_group, calibration, calibration_error
-from mvad_names.naming.evaluation.plots import write_plot
-from mvad_names.naming.evaluation.trial import trials, try_methods
-from mvad_names.naming.movies import by_movie
+from mvad_names.naming.evaluation.methods import try_methods
 from mvad_names.params.naming import EvaluateParams
+from mvad_names.project.movies import read_coefficients, read_held_out, read_trained_movies
+from mvad_names.project.plots import write_plot
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.naming import ACCURACY, FITS, PREDICTIONS
+from mvad_names.tables.naming import ACCURACY, PREDICTIONS, VERB_SCORES
 
 
 def main(stage: Stage) -> None:
     params, data = stage.params(EvaluateParams), stage.data
-    fits, weights = FITS.read(data), read_weights(data)
-    fits_of = by_movie(fits)
+    coefficients = read_coefficients(data)
     parts = [
-        try_methods(movie, hidden, labels, fits_of(movie.name), weights, params.classifier)
-        for movie, hidden, labels in trials(data)
+        try_methods(one, coefficients, params.classifier) for one in read_held_out(data, read_trained_movies(data))
     ]
     tried, table, bins = PREDICTIONS.empty(), ACCURACY.empty(), pd.DataFrame(columns=["confidence", "accuracy"])
     if parts:
         tried = pd.concat(parts, ignore_index=True)
-        if not len(fits):
+        if not len(VERB_SCORES.read(data, columns=["score"])):
             tried = tried[tried["method"] != "paper"]
             stage.note("The paper's method was not evaluated: it needs the matcher.")
         table, bins = accuracy_by_group(tried), calibration(tried)

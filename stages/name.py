@@ -1,21 +1,21 @@
 """Fill in each bare SOMEONE, and write the captions back in the files that they came in."""
 
 from mvad_names.captions.write import write_back
-from mvad_names.naming.decision.fill import fill_captions, name_mentions, named_in_review
-from mvad_names.naming.decision.weights import read_weights
-from mvad_names.naming.movies import by_movie, read_movies, stack
+from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
 from mvad_names.params.naming import NameParams
+from mvad_names.project.movies import read_coefficients, read_trained_movies
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.captions import CAPTIONS, MENTIONS
-from mvad_names.tables.naming import FITS, NAMED_CAPTIONS, NAMES
+from mvad_names.tables.naming import NAMED_CAPTIONS, NAMES
+from mvad_names.tables.rows import stack
 
 
 def main(stage: Stage) -> None:
     params, data = stage.params(NameParams), stage.data
-    fits_of, weights = by_movie(FITS.read(data)), read_weights(data)
+    coefficients = read_coefficients(data)
     parts = [
-        name_mentions(movie, movie.mentions, fits_of(movie.name), weights, params.confidence)
-        for movie in read_movies(data, labelled=True)
+        name_mentions(movie, coefficients, params.confidence)
+        for movie in read_trained_movies(data)
         if movie.mentions["character"].isna().any()
     ]
     names = stack(parts, NAMES.empty().assign(end=0))

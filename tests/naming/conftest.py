@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-
 from mvad_names.naming.identity.evidence import gather
+
 from mvad_names.naming.movies import Movie, in_turn
 from mvad_names.naming.presence import presence
 from mvad_names.tables.captions import MENTIONS

@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-
-from mvad_names.errors import UserError
 from mvad_names.naming.decision.cues import ask
 from mvad_names.naming.decision.decide import PRIOR, decide
 from mvad_names.naming.decision.fill import fill_captions, name_mentions, named_in_review
 from mvad_names.naming.decision.learn import deal, learn_weights
 from mvad_names.naming.decision.weights import read_weights, write_weights
+
+from mvad_names.errors import UserError
 from mvad_names.naming.presence import in_pieces, presence
 from mvad_names.tables.naming import FITS, WEIGHTS
 

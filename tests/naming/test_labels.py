@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-
 from mvad_names.naming.identity.labels import label_tracks, label_trajectories, link, tracks_in_clips
 
 NO_REVIEW = pd.DataFrame(columns=["trajectory", "label", "reviewers"])

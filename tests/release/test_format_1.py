@@ -11,11 +11,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from mvad_names.naming.decision.decide import TERMS
+from mvad_names.naming.decision.weights import read_weights
 from safetensors.numpy import load_file
 
 import mvad_names
-from mvad_names.naming.decision.decide import TERMS
-from mvad_names.naming.decision.weights import read_weights
 from mvad_names.naming.matcher.model import Matcher
 from mvad_names.project.decisions import snapshot
 from mvad_names.release.diff import diff

@@ -1,9 +1,6 @@
-"""From faces and captions to names, in four steps.
+"""From mentions to faces: whom each SOMEONE means.
 
-identity/     who each face is                              `annotate`, and the review app
-matcher/      how much a track looks like a verb            `train`
-decision/     who a mention means, from those and more      `train` weighs the cues, `name` applies them
-evaluation/   how often that is right, beside baselines     `evaluate`, and the paper's Table 2
-
-All four work on a `movies.Movie`: one movie's tables, joined.
+`people` joins a clip's faces by who they are, `candidates` measures the `cues` of each, `decide` sums them by the
+coefficients that `learn` found, and `fill` writes the sure names. `matcher/` gives the cue of the verb, and
+`evaluation/` measures it all beside baselines. They work on a `movies.Movie`: one movie's tables, joined.
 """

@@ -8,10 +8,12 @@ from mvad_names import boxes
 
 Rows = NDArray[np.intp]
 
-# A face at the side edge counts exp(-OFF_CENTRE) of one in the middle.
 OFF_CENTRE = 1.5
-# The detector's doubt below which faces are equally clear.
+"""Nats by which a face at the side edge is less prominent than one in the middle."""
 SURE_ENOUGH = 0.005
+"""The detector's doubt below which faces are equally clear."""
+LEAST = 1e-3
+"""Of a share, a size or a length in seconds, so that each has a logarithm."""
 
 
 def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFrame) -> pd.DataFrame:
@@ -20,7 +22,7 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
     Columns: `clip`, `trajectory`, `share` (of the clip's time), `size` (face height over frame height), `side` (0 in
     the middle, 1 at the left or right edge), `clear` (high if sharp and turned to the camera), `when` (the middle
     of its stay, from 0 to 1 in the clip) and `prominence` (share, size and side in one; a clip's rows sum to 1).
-    `piece` is null but for the pieces that `in_pieces` made, of which it is the label.
+    `label` is that of `trajectories`, if they have one: it is for the pieces of those that review cut.
     """
     video = videos.set_index("video").reindex(trajectories["video"])
     width, height, duration = (video[column].to_numpy(float) for column in ("width", "height", "duration"))
@@ -33,19 +35,19 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
     # A container may state a duration that is too short, or none.
     last = pd.Series(end).groupby(trajectories["video"].to_numpy()).transform("max").to_numpy()
     closes = np.where(np.isnan(closes), np.fmax(duration, last)[face], closes)
-    length = np.maximum(closes - opens, 1e-3)
+    length = np.maximum(closes - opens, LEAST)
     enters, leaves = np.maximum(start[face], opens), np.minimum(end[face], closes)
 
     box = trajectories[boxes.FACE].to_numpy(float)
-    share = np.maximum((leaves - enters) / length, 1e-3)
-    size = (boxes.sizes(box)[:, 1] / height).clip(1e-3, 1)[face]
+    share = np.maximum((leaves - enters) / length, LEAST)
+    size = (boxes.sizes(box)[:, 1] / height).clip(LEAST, 1)[face]
     side = np.abs(2 * boxes.centres(box)[:, 0] / width - 1).clip(max=1)[face]
     weight = share * size * np.exp(-OFF_CENTRE * side**2)
     return pd.DataFrame(
         {
             "clip": clips["clip"].array.take(clip),
             "trajectory": trajectories["trajectory"].array.take(face),
-            "piece": trajectories.reindex(columns=["piece"])["piece"].astype("str").array.take(face),
+            "label": trajectories.reindex(columns=["label"])["label"].astype("str").array.take(face),
             "share": share,
             "size": size,
             "side": side,
@@ -54,19 +56,6 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
             "prominence": weight / np.bincount(clip, weight)[clip],
         }
     )
-
-
-def in_pieces(trajectories: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
-    """`trajectories` with each that review split replaced by its rows of `PARTS`, whose labels become `piece`."""
-    if not len(parts):
-        return trajectories
-    pieces = trajectories.merge(parts, on="trajectory", suffixes=("", "_piece"))
-    step = (pieces["end"] - pieces["start"]) / (pieces["last_frame"] - pieces["first_frame"]).clip(lower=1)
-    start, end = (
-        pieces["start"] + step * (pieces[f"{side}_frame_piece"] - pieces["first_frame"]) for side in ("first", "last")
-    )
-    whole = trajectories[~trajectories["trajectory"].isin(parts["trajectory"])]
-    return pd.concat([whole, pieces.assign(start=start, end=end, piece=pieces["label"])], ignore_index=True)
 
 
 def in_clips(

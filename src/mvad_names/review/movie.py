@@ -12,7 +12,7 @@ from mvad_names.decisions.match import BOX_COLUMNS, BoxIndex
 from mvad_names.decisions.records import Face, mark_face, thin
 from mvad_names.errors import UserError
 from mvad_names.faces.thumbnails import read_best_crops
-from mvad_names.naming.movies import read_movies
+from mvad_names.project.movies import read_movies
 from mvad_names.review.editions import Edition
 from mvad_names.tables.captions import CAPTIONS, CHARACTERS
 from mvad_names.tables.tracks import BOXES

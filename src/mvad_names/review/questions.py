@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from mvad_names.decisions.votes import Verdict
-from mvad_names.naming.identity.evidence import Evidence
+from mvad_names.identity.evidence import Evidence
 from mvad_names.review.guesses import Faces, Guesses
 from mvad_names.tables.naming import UNKNOWN, WRONG
 

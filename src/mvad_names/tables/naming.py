@@ -37,6 +37,8 @@ PARTS = Table(
     },
 )
 """The pieces of the trajectories that review split. `LABELS` gives such a trajectory the label of its longest piece."""
+REFUSALS = Table("annotate/refusals", {"movie": MOVIE, "trajectory": TRAJECTORY, "label": LABEL})
+"""The labels that reviewers said a trajectory has not."""
 CLIP_TRACKS = Table(
     "annotate/clip_tracks",
     {
@@ -55,8 +57,8 @@ LINKS = Table(
     {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "start": START, "trajectory": TRAJECTORY, "track": TRACK},
 )
 """Each named mention with each track of its character in its clip."""
-FITS = Table(
-    "train/fits",
+VERB_SCORES = Table(
+    "train/verb_scores",
     {
         "movie": MOVIE,
         "clip": CLIP,
@@ -64,16 +66,15 @@ FITS = Table(
         "trajectory": TRAJECTORY,
         "track": TRACK,
         "distance": Column(FLOAT, "The network's p(t, v): low where the track looks like the verb."),
-        "fit": Column(FLOAT, "By `train.matcher`: the log of how much likelier the track makes the verb."),
+        "score": Column(FLOAT, "By `train.matcher`: the log of how much likelier the track makes the verb."),
     },
 )
-WEIGHTS = Table(
+COEFFICIENTS = Table(
     "train/weights",
     {
-        "format": Column(INT, "The version of this table's format."),
         "cue": Column(TEXT, "Something that tells who is meant."),
-        "prior": Column(FLOAT, "Its weight before any training."),
-        "weight": Column(FLOAT, "Its weight in the joint decision, in nats a unit."),
+        "prior": Column(FLOAT, "Its coefficient before any training."),
+        "weight": Column(FLOAT, "Its coefficient in the joint decision, in nats a unit."),
     },
 )
 METHOD = Column(TEXT, "`default`, `paper`, `prominent`, `frequent` or `random`.")
@@ -97,6 +98,7 @@ PREDICTIONS = Table(
         "people": Column(INT, "How many people are in view in the clip."),
         "method": METHOD,
         "guess": Column(TEXT, "The method's answer; null if it has none."),
+        "right": Column(FLOAT, "1 if that is the hidden name, else 0; for `random`, the chance that it is."),
         "confidence": CONFIDENCE._replace(doc="The default's chance of being right; null for other methods."),
     },
 )

@@ -11,8 +11,8 @@ from mvad_names.captions.edit import replace_spans
 from mvad_names.captions.mentions import parse_captions
 from mvad_names.entities.events import Event
 from mvad_names.entities.join.pronouns import agreeing, pronouns_of
-from mvad_names.naming.decision.fill import fill_captions
-from mvad_names.naming.decision.new_mentions import name_new_mentions
+from mvad_names.naming.fill import fill_captions
+from mvad_names.project.new_mentions import name_new_mentions
 from mvad_names.tables.captions import MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, PEOPLE
 

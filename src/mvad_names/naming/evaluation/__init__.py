@@ -1,1 +1,1 @@
-"""How often a hidden name is found: each method, the `paper`'s too, gets a `trial` and an `accuracy`."""
+"""How often a hidden name is found: the `accuracy` of five `methods`, the `paper`'s among them."""

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
-Z = 1.959964
-"""The normal quantile of a 95% interval."""
 CONFIDENCE_BINS = 10
 
 
@@ -12,10 +11,12 @@ def accuracy(tried: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The mean of `right` for each value of `by`, over all mentions and the paper's subset, with Wilson's interval."""
     subsets = pd.concat([tried.assign(subset="all"), tried[tried["paper"]].assign(subset="paper")])
     found = subsets.groupby([*by, "subset"], sort=False)["right"].agg(mentions="size", accuracy="mean").reset_index()
-    count, share = found["mentions"], found["accuracy"]
-    centre, scale = share + Z**2 / (2 * count), 1 + Z**2 / count
-    half = Z * np.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2))
-    return found.assign(low=((centre - half) / scale).clip(0, 1), high=((centre + half) / scale).clip(0, 1))
+    # The random method is right by a chance, so its count is rounded to a whole one.
+    right = (found["accuracy"] * found["mentions"]).round().astype(int)
+    intervals = [
+        binomtest(*counts).proportion_ci(method="wilson") for counts in zip(right, found["mentions"], strict=True)
+    ]
+    return found.assign(low=[interval.low for interval in intervals], high=[interval.high for interval in intervals])
 
 
 def accuracy_by_group(tried: pd.DataFrame) -> pd.DataFrame:

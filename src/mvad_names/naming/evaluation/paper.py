@@ -6,6 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
+lazy from sklearn.ensemble import AdaBoostClassifier
+lazy from sklearn.neighbors import KNeighborsClassifier
+lazy from sklearn.svm import SVC
+lazy from sklearn.tree import DecisionTreeClassifier
 
 from mvad_names.naming.movies import Movie
 from mvad_names.params.naming import Classifier
@@ -18,14 +22,14 @@ TREE_DEPTH = 3
 """The paper gives none. Thirty stumps, the usual default, cannot tell more than a few characters apart."""
 
 
-def assign_tracks(mentions: pd.DataFrame, fits: pd.DataFrame, labels: pd.Series) -> pd.Series:
+def assign_tracks(mentions: pd.DataFrame, scores: pd.DataFrame, labels: pd.Series) -> pd.Series:
     """The trajectory of each of a movie's mentions; null without a verb, or where the tracks ran out.
 
     `labels` are the trajectories' training labels. The paper's dataset holds characters' tracks only, so any others
     are set aside in a clip that has some.
     """
-    asked = mentions[["clip", "verb"]].assign(mention=np.arange(len(mentions)))
-    pairs = asked.merge(fits, on=["clip", "verb"])
+    verbs = mentions[["clip", "verb"]].assign(mention=np.arange(len(mentions)))
+    pairs = verbs.merge(scores, on=["clip", "verb"], validate="m:m")
     named = ~pairs["trajectory"].map(labels).isin([UNKNOWN, WRONG])
     pairs = pairs[named | ~named.groupby(pairs["clip"]).transform("any")]
     mention, track = pairs["mention"].to_numpy(), pd.factorize(pairs["track"], sort=True)[0]
@@ -41,17 +45,17 @@ def assign_tracks(mentions: pd.DataFrame, fits: pd.DataFrame, labels: pd.Series)
 
 def recognise(movie: Movie, labels: pd.Series, trajectories: pd.Series, classifier: Classifier) -> pd.Series:
     """The character of each of `trajectories`, by a classifier of the named faces in the training clips."""
-    shown = movie.presence.merge(movie.mentions[["clip", "split"]].drop_duplicates())
+    shown = movie.presence.merge(movie.mentions[["clip", "split"]].drop_duplicates(), on="clip", validate="m:1")
     training = (shown["split"] == "train").groupby(shown["trajectory"]).all()
     names = labels.reindex(training.index[training])
     names = names[~names.isin([UNKNOWN, WRONG])]
-    asked = pd.Index(trajectories.dropna().unique())
-    if not len(names) or not len(asked):
+    wanted = pd.Index(trajectories.dropna().unique())
+    if not len(names) or not len(wanted):
         return pd.Series(None, trajectories.index, "str")
     faces, unnamed = (
-        movie.evidence.embeddings[movie.evidence.trajectories.get_indexer(i)] for i in (names.index, asked)
+        movie.evidence.embeddings[movie.evidence.trajectories.get_indexer(i)] for i in (names.index, wanted)
     )
-    return trajectories.map(pd.Series(classify(faces, names.to_numpy(object), unnamed, classifier), asked, "str"))
+    return trajectories.map(pd.Series(classify(faces, names.to_numpy(object), unnamed, classifier), wanted, "str"))
 
 
 def classify(
@@ -60,18 +64,11 @@ def classify(
     if len(set(names)) == 1:
         return np.repeat(names[:1], len(unnamed))
     if classifier == "knn":
-        from sklearn.neighbors import KNeighborsClassifier
-
         search = "kd_tree" if len(faces) <= LARGEST_KD_TREE else "brute"
         model = KNeighborsClassifier(min(NEIGHBOURS, len(faces)), algorithm=search)
     elif classifier == "svm":
-        from sklearn.svm import SVC
-
         model = SVC()
     else:
-        from sklearn.ensemble import AdaBoostClassifier
-        from sklearn.tree import DecisionTreeClassifier
-
         model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=TREE_DEPTH), n_estimators=TREES, random_state=0)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")  # a small movie has few faces a character

@@ -9,20 +9,21 @@ from scipy import stats
 from tabulate import tabulate
 
 from mvad_names.naming.evaluation.accuracy import accuracy
+from mvad_names.naming.evaluation.methods import HeldOut
 from mvad_names.naming.evaluation.paper import assign_tracks, recognise
-from mvad_names.naming.movies import Movie, by_movie
 from mvad_names.params.naming import Classifier
+from mvad_names.tables.rows import by_movie
 
 CLASSIFIERS: tuple[Classifier, ...] = get_args(Classifier)
 CELL = ["loss", "classifier", "split"]
 
 
-def table2(trials: Iterable[tuple[Movie, pd.DataFrame, pd.Series]], fits: pd.DataFrame) -> pd.DataFrame:
-    """Rows of `TABLE_2`. `fits` are rows of `FITS` with the `loss` and `seed` of their matcher."""
-    fits_of, runs = by_movie(fits), fits[["loss", "seed"]].drop_duplicates().to_numpy(object)
+def table2(held_out: Iterable[HeldOut], scores: pd.DataFrame) -> pd.DataFrame:
+    """Rows of `TABLE_2`. `scores` are rows of `VERB_SCORES` with the `loss` and `seed` of their matcher."""
+    scores_of, runs = by_movie(scores), scores[["loss", "seed"]].drop_duplicates().to_numpy(object)
     parts = []
-    for movie, hidden, labels in trials:
-        own, scored = fits_of(movie.name), hidden[["split", "paper", "character"]]
+    for movie, hidden, labels in held_out:
+        own, scored = scores_of(movie.name), hidden[["split", "paper", "character"]]
         assigned = [
             scored.assign(
                 loss=loss,

@@ -1,21 +1,21 @@
 """What a matcher learns from: the verb of each named mention, with the tracks of its character."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.identity.labels import link
-from mvad_names.naming.matcher.features import read_features, wrong_tracks
 from mvad_names.naming.matcher.model import Matcher, train_matcher
 from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.naming.movies import MENTION
+from mvad_names.naming.tracks import link
 from mvad_names.params.naming import TrainParams
 from mvad_names.tables.table import matrix
 
 FEWEST_MENTIONS = 10
+"""With fewer, a matcher learns the faces and the rooms, not the verbs."""
 
 
 def training_pairs(mentions: pd.DataFrame, tracks: pd.DataFrame) -> pd.DataFrame:
@@ -43,21 +43,23 @@ class Examples:
     wrong: Vectors
 
     @classmethod
-    def read(cls, root: Path, pairs: pd.DataFrame, verbs: pd.DataFrame) -> Self:
+    def of(
+        cls, pairs: pd.DataFrame, features_of: Callable[[str], pd.Series], verbs: pd.DataFrame, wrong: Vectors
+    ) -> Self:
         row, tracks = pd.factorize(pairs["track"])
         features = np.zeros((0, 0), np.float32)
         for movie, own in pairs.assign(row=row).groupby("movie"):
-            block = matrix(read_features(root, str(movie))[own["track"]])
+            block = matrix(features_of(str(movie))[own["track"]])
             # Filled in place, since joining the movies' blocks would take twice the memory.
             features = features if features.size else np.zeros((len(tracks), block.shape[1]), np.float32)
             features[own["row"]] = block
-        return cls(pairs.assign(row=row), features, verbs, wrong_tracks(root))
+        return cls(pairs.assign(row=row), features, verbs, wrong)
 
     def train(self, params: TrainParams, without: pd.DataFrame | None = None) -> Matcher | None:
         """A matcher that never saw the clips of `without`; None if that leaves fewer than two verbs."""
         pairs = self.pairs
         if without is not None:
-            pairs = pairs.merge(without[["movie", "clip"]], how="left_anti")
+            pairs = pairs.merge(without[["movie", "clip"]], how="left_anti", on=["movie", "clip"], validate="m:m")
         if pairs["verb"].nunique() < 2:
             return None
         verbs = self.verbs.index.get_indexer(pd.Index(pairs["verb"]))

@@ -1,27 +1,24 @@
 """A matcher of tracks and verbs, over plain arrays: ridge regression, or the paper's network."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save
 from scipy.special import logsumexp
 
-from mvad_names.errors import UserError
-from mvad_names.files import replacing
+from mvad_names.models.trained import load_arrays, save_arrays
 from mvad_names.naming.matcher.ridge import VERBS_APART, Ridge, train_ridge
 from mvad_names.naming.matcher.sampling import Rows
 from mvad_names.naming.matcher.scaling import Vectors
 from mvad_names.params.naming import TrainParams
+lazy from mvad_names.naming.matcher.descent import train_network
+lazy from mvad_names.naming.matcher.network import Network
 
 MATCHER_FILE = "train/matcher.safetensors"
-FORMAT = 1
 SHARPNESS = 4.0
 """Nats for a squared distance of one margin."""
-FIT_LIMIT = 3.0
+SCORE_LIMIT = 3.0
 """In nats: a verb may be wrongly parsed, or acted out of view."""
 
 
@@ -55,32 +52,19 @@ class Matcher:
         distances = self.distances(tracks, np.concatenate([self.known_verbs, verb_vectors]))
         known, sharpness = len(self.known_verbs), np.float32(SHARPNESS / self.margin)
         usual = logsumexp(-sharpness * distances[:, :known], axis=1, b=self.shares)
-        asked = distances[track, known + verb]
-        return asked, (-sharpness * asked - usual[track]).clip(-FIT_LIMIT, FIT_LIMIT)
+        own = distances[track, known + verb]
+        return own, (-sharpness * own - usual[track]).clip(-SCORE_LIMIT, SCORE_LIMIT)
 
     def save(self, path: Path) -> None:
         own = {"known_verbs": self.known_verbs, "shares": self.shares, "losses": self.losses}
-        # One entry, because safetensors writes several in an order that changes from run to run.
-        header = json.dumps({"format": FORMAT, "model": type(self.model).__name__, "margin": self.margin})
-        with replacing(path) as scratch:
-            scratch.write_bytes(save(self.model.tensors() | own, {"matcher": header}))
+        save_arrays(path, self.model.tensors() | own, model=type(self.model).__name__, margin=self.margin)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        try:
-            with safe_open(path, "np") as file:
-                header = json.loads((file.metadata() or {}).get("matcher", "{}"))
-                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
-        except SafetensorError:
-            raise UserError(f"{path} is damaged. Run `dvc repro -sf train`.") from None
-        if header.get("format") != FORMAT:
-            raise UserError(f"{path} is not a matcher of format {FORMAT}. Run `dvc repro -sf train`.")
+        tensors, description = load_arrays(path)
         own = [tensors.pop(name) for name in ("known_verbs", "shares", "losses")]
-        if header["model"] == Ridge.__name__:
-            return cls(Ridge.of(tensors), header["margin"], *own)
-        from mvad_names.naming.matcher.network import Network
-
-        return cls(Network.of(tensors), header["margin"], *own)
+        model = Ridge.of(tensors) if description["model"] == Ridge.__name__ else Network.of(tensors)
+        return cls(model, description["margin"], *own)
 
 
 def train_matcher(
@@ -105,7 +89,5 @@ def train_matcher(
     known_verbs, shares = verb_vectors[known].astype(np.float32), (counts / counts.sum()).astype(np.float32)
     if params.matcher == "ridge":
         return Matcher(train_ridge(*examples), VERBS_APART, known_verbs, shares, np.zeros(0, np.float32))
-    from mvad_names.naming.matcher.descent import train_network
-
     network, losses = train_network(*examples, wrong, params)
     return Matcher(network, params.loss_margin, known_verbs, shares, losses)

@@ -9,6 +9,8 @@ from typing import Self
 import numpy as np
 from scipy import linalg
 from threadpoolctl import threadpool_limits
+lazy from sklearn.linear_model import RidgeCV
+lazy from sklearn.utils import gen_batches
 
 from mvad_names.naming.matcher.sampling import Rows
 from mvad_names.naming.matcher.scaling import Vectors, standard_scale
@@ -48,9 +50,6 @@ class Ridge:
 
 def train_ridge(tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_vectors: Vectors) -> Ridge:
     """Each example is a row of `tracks`, a row of `verb_vectors` and the number of its mention."""
-    from sklearn.linear_model import RidgeCV
-    from sklearn.utils import gen_batches
-
     _, first, mention, tracks_of = np.unique(mentions, return_index=True, return_inverse=True, return_counts=True)
     sample = first[:: len(first) // SAMPLE + 1]
     with threadpool_limits(1):  # the last digits depend on how sums are shared among threads

@@ -7,6 +7,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+lazy import torch
+lazy from safetensors.torch import load_file
+lazy from tokenizers import Tokenizer
+lazy from transformers import BertConfig, BertModel
 
 from mvad_names.errors import UserError
 from mvad_names.files import sha256
@@ -81,11 +85,6 @@ def _lines(path: Path) -> Iterator[bytes]:
 
 
 def _minilm_vectors(verbs: Sequence[str]) -> NDArray[np.float32]:
-    import torch
-    from safetensors.torch import load_file
-    from tokenizers import Tokenizer
-    from transformers import BertConfig, BertModel
-
     tokenizer = Tokenizer.from_file(str(hub_file(MINILM, "tokenizer.json")))
     tokenizer.no_padding()
     model = BertModel(BertConfig.from_json_file(hub_file(MINILM, "config.json"))).eval()

@@ -1,6 +1,6 @@
-"""Names for one movie's clusters, from its captions, its portraits and the labels already decided."""
+"""The one inference of who each face is, from a movie's captions, its portraits and what reviewers have said."""
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import softmax
 
-from mvad_names.naming.identity.by_captions import Floats, Sightings, doubt_swaps, infer
-from mvad_names.naming.identity.by_looks import Likeness, beyond
-from mvad_names.naming.identity.evidence import Evidence
+from mvad_names.identity.by_captions import Floats, Sightings, doubt_swaps, infer
+from mvad_names.identity.by_looks import Likeness, beyond
+from mvad_names.identity.evidence import Answers, Evidence
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 CHARACTER_ODDS = 1.5
@@ -27,27 +27,40 @@ TOSS_UP = 0.8
 """A name with this share of the likeliest label's chance is as good a guess."""
 
 
-def propose(evidence: Evidence, decided: Mapping[str, str] | None = None) -> pd.DataFrame:
-    """Each cluster's chance of being each character, or `unknown` (the last column). Rows sum to 1.
+@dataclass(frozen=True)
+class Identities:
+    """For the trajectories of an `Evidence`, in its order."""
 
-    `decided` maps trajectories to labels. A row speaks of the cluster's other trajectories; where none is left, it
-    gives the shares of the decided labels, with `wrong` as `unknown`.
-    """
-    names, group, beliefs = _name_groups(evidence, decided or {})
-    clusters = len(evidence.clusters)
-    open_ = np.bincount(group, minlength=clusters)[:clusters] > 0
-    counted = np.flatnonzero((group < clusters) | ~open_[evidence.cluster])
-    shares = _count(evidence.cluster[counted], group[counted], (clusters, len(beliefs))) @ beliefs
-    return pd.DataFrame(shares / shares.sum(axis=1, keepdims=True), index=evidence.clusters, columns=names)
+    labels: list[str]
+    """The characters, `unknown` and `wrong`."""
+    decided: NDArray[np.intp]
+    """Each face's place in `labels`; -1 while it is open."""
+    chances: Floats
+    """(faces, labels). Rows sum to 1, and a decided face is certain."""
+
+    @property
+    def characters(self) -> list[str]:
+        return self.labels[:-2]
+
+    def leading(self, chances: Floats) -> NDArray[np.bool_]:
+        """Which characters are about as likely as the best label, in each row of `chances`."""
+        return chances[..., :-2] >= TOSS_UP * chances.max(axis=-1, keepdims=True)
+
+    def toss_up(self, chances: Floats) -> list[str]:
+        """The two or three characters that lead a row of chances about equally; none if one label stands out."""
+        close = sorted(np.flatnonzero(self.leading(chances)), key=lambda place: -chances[place])[:3]
+        return sorted(self.labels[place] for place in close) if len(close) > 1 else []
 
 
-def identify(evidence: Evidence, decided: Mapping[str, str]) -> pd.DataFrame:
-    """As `propose`, with one row a trajectory. A decided one is certain."""
-    names, group, beliefs = _name_groups(evidence, decided)
-    return pd.DataFrame(beliefs.astype(np.float32)[group], index=evidence.trajectories, columns=names)
+def identify(evidence: Evidence, answers: Answers) -> Identities:
+    names, group, beliefs = _name_groups(evidence, answers.decided)
+    chances = np.column_stack([beliefs[group], np.zeros(len(group))])
+    decided = (group - len(evidence.clusters)).clip(min=-1)
+    chances[decided >= 0] = np.eye(len(names) + 1)[decided[decided >= 0]]
+    return Identities([*names, WRONG], decided, chances)
 
 
-def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Index, NDArray[np.intp], Floats]:
+def _name_groups(evidence: Evidence, decided: dict[str, str]) -> tuple[pd.Index, NDArray[np.intp], Floats]:
     """The names, each trajectory's group and each group's beliefs.
 
     The groups are the clusters less their decided trajectories, then one for each name, then one for `wrong`.
@@ -98,8 +111,3 @@ def _name_groups(evidence: Evidence, decided: Mapping[str, str]) -> tuple[pd.Ind
 
 def _count(row: NDArray[np.intp], column: NDArray[np.intp], shape: tuple[int, int]) -> sparse.csr_array:
     return sparse.csr_array((np.ones(len(row)), (row, column)), shape=shape)
-
-
-def leading(chances: Floats, characters: int) -> NDArray[np.bool_]:
-    """Which of the first `characters` labels are about as likely as the best label. Two or more make a toss-up."""
-    return chances[..., :characters] >= TOSS_UP * chances.max(axis=-1, keepdims=True)

@@ -1,6 +1,7 @@
-"""All that is known of one movie's faces before anyone names them, as arrays that are quick to ask again and again."""
+"""All that is known of one movie's faces, as arrays that are quick to weigh again after each answer."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -10,6 +11,22 @@ from scipy import sparse
 
 from mvad_names.faces.cluster import sharing_a_frame
 from mvad_names.tables.table import matrix
+
+
+@dataclass(frozen=True)
+class Answers:
+    """What reviewers said of trajectories."""
+
+    decided: Mapping[str, str] = field(default_factory=dict)
+    """The label that each one has."""
+    refused: Collection[tuple[str, str]] = ()
+    """Pairs of a trajectory and a label that it has not."""
+
+    @classmethod
+    def of(cls, decided: pd.DataFrame, refused: pd.DataFrame) -> Self:
+        """From two tables of `trajectory` and `label`."""
+        labels, refusals = (zip(rows["trajectory"], rows["label"], strict=True) for rows in (decided, refused))
+        return cls(dict(labels), set(refusals))
 
 
 @dataclass(frozen=True)

@@ -7,29 +7,42 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mvad_names.naming.identity.propose import identify
+from mvad_names.identity.infer import Identities
 from mvad_names.naming.movies import Movie
 from mvad_names.tables.naming import UNKNOWN, WRONG
+
+LIKELY = 0.5
+"""From this chance on, a face is one person with the character's other faces in the clip."""
+MOUTH_RANGE = 0.01, 0.2
+"""A mouth that changes less shows noise, and one that changes more a passing hand or a turn of the head."""
+UNSEEN_MENTIONS = 0.5
+"""Each character counts as mentioned this often before any caption."""
 
 
 @dataclass(frozen=True)
 class People:
     table: pd.DataFrame
-    """A row for each clip and person, the most prominent first: `clip`, `rank`, `mouth` and `presence`'s numbers."""
+    """A row for each clip and person, the most prominent first.
+
+    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `stranger` (the chance of being no character) and the most
+    prominent `trajectory`.
+    """
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
     characters: pd.Index
+    frequency: NDArray[np.float64]
+    """Each character's share of the mentions."""
     identity: NDArray[np.float32]
-    """(people, characters). What a row lacks to 1 is the chance of a stranger."""
+    """(people, characters)."""
 
 
-def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
-    """Who is in view, as far as the `known` mentions, the portraits and review tell."""
-    chances = identify(movie.evidence.told(known), movie.decided)
+def people_in_view(movie: Movie, identities: Identities, known: pd.DataFrame) -> People:
+    """Who is in view. `identities` come from the `known` mentions."""
+    chances = pd.DataFrame(identities.chances, movie.evidence.trajectories, identities.labels)
     faces = movie.presence
-    decided = faces["piece"].fillna(faces["trajectory"].map(dict(movie.decided)).astype("str"))
+    decided = faces["label"].fillna(faces["trajectory"].map(dict(movie.answers.decided)).astype("str"))
     faces, decided = faces[decided != WRONG], decided[decided != WRONG]
-    names = {*chances.columns, *known["character"].dropna(), *decided.dropna()} - {UNKNOWN}
+    names = {*identities.characters, *known["character"].dropna(), *decided.dropna()} - {UNKNOWN}
     characters = pd.Index(sorted(names), dtype="str")
     row = chances.index.get_indexer(pd.Index(faces["trajectory"]))
     identity = chances.reindex(columns=characters, fill_value=0).to_numpy(np.float32)[row]
@@ -37,7 +50,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
     identity[final] = characters.get_indexer(pd.Index(decided[final]))[:, None] == np.arange(len(characters))
 
     # A character's clusters are one person. Any other cluster is a person of its own.
-    sure, character = np.nonzero(identity > 0.5)
+    sure, character = np.nonzero(identity > LIKELY)
     who = movie.evidence.cluster[row]
     who[sure] = -1 - character
     clip, clips = pd.factorize(faces["clip"])
@@ -51,6 +64,9 @@ def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
     stay = np.bincount(person, share)
     mean = sparse.csr_array((share / stay[person], (person, np.arange(len(faces)))), shape=(len(order), len(faces)))
     mouth = pd.Series(movie.mouths.reindex(faces["trajectory"]).to_numpy(float))
+    identity = mean.astype(np.float32) @ identity
+    shown = np.zeros(len(order), np.intp)
+    np.put(shown, person[rising := np.argsort(prominence, kind="stable")], rising)  # the last one put stays
     table = pd.DataFrame(
         {
             "clip": clips.take(clip_of),
@@ -59,6 +75,15 @@ def people_in_view(movie: Movie, known: pd.DataFrame) -> People:
             "prominence": np.bincount(person, prominence),
             **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
             "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
+            "stranger": 1 - identity.sum(axis=1).clip(0, 1),
+            "trajectory": faces["trajectory"].array.take(shown),
         }
     )
-    return People(table, faces.assign(person=person), characters, mean.astype(np.float32) @ identity)
+    counts = known["character"].value_counts().reindex(characters, fill_value=0).to_numpy() + UNSEEN_MENTIONS
+    return People(table, faces.assign(person=person), characters, counts / counts.sum(), identity)
+
+
+def mouth_movement(tracks: pd.DataFrame) -> pd.Series:
+    """The log of how much each trajectory's mouth moves, from its rows of `ACTIONS`."""
+    change, (least, most) = tracks.set_index("trajectory")["mouth"], MOUTH_RANGE
+    return ((change + least) / (change + most)).transform("log").astype(float).groupby(level=0).mean()

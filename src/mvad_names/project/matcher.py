@@ -1,4 +1,4 @@
-"""The matcher's view of the tracks: those that `actions` described, and their features."""
+"""Reading what the matcher needs: the tracks that `actions` described, and their features."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.naming.matcher.scaling import Vectors
+from mvad_names.naming.tracks import nearest_described
 from mvad_names.tables.actions import ACTIONS, BACKGROUNDS
 from mvad_names.tables.naming import CLIP_TRACKS, LABELS, WRONG
 from mvad_names.tables.table import matrix
@@ -16,25 +17,9 @@ MOST_WRONG = 4000
 
 
 def described(root: Path, tracks: pd.DataFrame) -> pd.DataFrame:
-    """Those of the clips' `tracks` that `actions` has features for.
-
-    It describes only some. Where a clip is too short to hold one of a trajectory's, the nearest stands in.
-    """
-    have = ACTIONS.read(root, columns=["track"]).merge(
-        TRACKS.read(root, columns=["track", "trajectory", "first_frame"])
-    )
-    if not len(have) or not len(tracks):
-        return tracks[:0]
-    nearest = pd.merge_asof(
-        tracks.drop(columns="track").sort_values("first_frame"),
-        have.assign(described=have["first_frame"]).sort_values("first_frame"),
-        on="first_frame",
-        by="trajectory",
-        direction="nearest",
-    ).dropna(subset="track")
-    away, face = (nearest["described"] - nearest["first_frame"]).abs(), ["movie", "clip", "trajectory"]
-    nearest = nearest[away == away.groupby([nearest[column] for column in face]).transform("min")]
-    return nearest.sort_values([*face, "described", "first_frame"]).drop_duplicates([*face, "track"], ignore_index=True)
+    """Those of the clips' `tracks` that have features, or the nearest that have."""
+    every = TRACKS.read(root, columns=["track", "trajectory", "first_frame"])
+    return nearest_described(tracks, every[every["track"].isin(ACTIONS.read(root, columns=["track"])["track"])])
 
 
 def described_tracks(root: Path) -> pd.DataFrame:
@@ -60,6 +45,8 @@ def wrong_tracks(root: Path) -> Vectors:
     reviewed = [
         feature
         for movie, wrong in labels[labels["label"] == WRONG].groupby("movie")
-        for feature in some(ACTIONS.read(root, str(movie)).merge(wrong[["trajectory"]]))
+        for feature in some(
+            ACTIONS.read(root, str(movie)).merge(wrong[["trajectory"]], on="trajectory", validate="m:1")
+        )
     ]
     return matrix(pd.Series(reviewed or [row for movie in movies for row in some(BACKGROUNDS.read(root, movie))]))

@@ -1,19 +1,25 @@
 """Hiding the names of a movie's val and test captions, and letting each method find them again."""
 
-from collections.abc import Iterator
-from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mvad_names.naming.decision.cues import ask
-from mvad_names.naming.decision.decide import Weights, decide
-from mvad_names.naming.decision.people import People
+from mvad_names.identity.infer import identify
+from mvad_names.naming.candidates import find_candidates
+from mvad_names.naming.decide import decide
 from mvad_names.naming.evaluation.paper import assign_tracks, recognise
-from mvad_names.naming.movies import Movie, by_movie, named_in, read_movies
+from mvad_names.naming.movies import Movie, named_in
+from mvad_names.naming.people import LIKELY, People, people_in_view
 from mvad_names.params.naming import Classifier
-from mvad_names.tables.captions import CHARACTERS
-from mvad_names.tables.naming import CLIP_TRACKS, LABELS
+
+
+class HeldOut(NamedTuple):
+    movie: Movie
+    hidden: pd.DataFrame
+    """Its `hidden_mentions`."""
+    labels: pd.Series
+    """Its trajectories' training labels."""
 
 
 def hidden_mentions(movie: Movie, tracks: pd.DataFrame, characters: int) -> pd.DataFrame:
@@ -24,7 +30,7 @@ def hidden_mentions(movie: Movie, tracks: pd.DataFrame, characters: int) -> pd.D
     """
     hidden = named_in(movie.mentions, "val", "test").reset_index(drop=True)
     named = tracks[["clip", "train_label"]].drop_duplicates().rename(columns={"train_label": "character"})
-    in_view = hidden.merge(named.assign(found=1), how="left")["found"].notna()
+    in_view = hidden.merge(named.assign(found=1), how="left", on=["clip", "character"], validate="m:1")["found"].notna()
     return hidden.assign(
         paper=in_view & hidden["verb"].notna(),
         mentions=hidden["clip"].map(movie.mentions["clip"].value_counts()),
@@ -32,27 +38,27 @@ def hidden_mentions(movie: Movie, tracks: pd.DataFrame, characters: int) -> pd.D
     )
 
 
-def try_methods(
-    movie: Movie, hidden: pd.DataFrame, labels: pd.Series, fits: pd.DataFrame, weights: Weights, classifier: Classifier
-) -> pd.DataFrame:
+def try_methods(held_out: HeldOut, coefficients: pd.Series, classifier: Classifier) -> pd.DataFrame:
     """A row for each hidden mention and `method`, with its `guess` and whether that was `right`.
 
-    `labels` are the trajectories' training labels. The random method is not drawn: it is `right` by its chance.
+    The random method is not drawn: it is `right` by its chance.
     """
-    known, asked = movie.training_mentions, hidden.drop(columns="character")
+    movie, hidden, labels = held_out
+    known, blanked = movie.training_mentions, hidden.assign(character=None)
+    people = people_in_view(movie, identify(movie.evidence.told(known), movie.answers), known)
     # A bare SOMEONE in the same clip takes part in the joint decision, as it does in `name`.
     bare = movie.mentions[movie.mentions["character"].isna() & movie.mentions["clip"].isin(hidden["clip"])]
-    questions = ask(movie, pd.concat([asked, bare.drop(columns="character")]), known, fits, beside=known[:0])
-    default = decide(questions, weights)[: len(hidden)]
+    candidates = find_candidates(movie, pd.concat([blanked, bare]), people, known, beside=known[:0])
+    default = decide(candidates, coefficients)[: len(hidden)]
     commonest = next(iter(known["character"].mode()), None)
     guesses = {
         "default": default["guess"],
-        "paper": recognise(movie, labels, assign_tracks(asked, fits, labels), classifier),
-        "prominent": _prominent(asked, questions.people, commonest),
+        "paper": recognise(movie, labels, assign_tracks(blanked, movie.verb_scores, labels), classifier),
+        "prominent": _prominent(blanked, people, commonest),
         "frequent": commonest,
         "random": None,
     }
-    hidden = hidden.assign(people=hidden["clip"].map(questions.people.table["clip"].value_counts()).fillna(0))
+    hidden = hidden.assign(people=hidden["clip"].map(people.table["clip"].value_counts()).fillna(0))
     tried = pd.concat(
         [hidden.assign(method=method, guess=guess).astype({"guess": "str"}) for method, guess in guesses.items()]
     )
@@ -64,20 +70,10 @@ def try_methods(
 
 def _prominent(mentions: pd.DataFrame, people: People, otherwise: str | None) -> pd.Series:
     """A caption's first mention is the most prominent named face, its second the next, and so on."""
-    person, character = np.nonzero(people.identity > 0.5)
+    person, character = np.nonzero(people.identity > LIKELY)
     named = people.table.iloc[person][["clip"]].assign(guess=people.characters.take(character))
     named["place"] = named.groupby("clip").cumcount()
     count = mentions["clip"].map(named["clip"].value_counts()).fillna(1).astype(int)
-    asked = mentions[["clip"]].assign(place=mentions.groupby(["clip", "caption"]).cumcount() % count)
-    guess = asked.merge(named, how="left")["guess"]
+    places = mentions[["clip"]].assign(place=mentions.groupby(["clip", "caption"]).cumcount() % count)
+    guess = places.merge(named, how="left", on=["clip", "place"], validate="m:1")["guess"]
     return guess.where(guess.notna(), otherwise)
-
-
-def trials(root: Path) -> Iterator[tuple[Movie, pd.DataFrame, pd.Series]]:
-    """Each movie that has names to hide, with its `hidden_mentions` and its trajectories' training labels."""
-    tracks_of, labels_of = by_movie(CLIP_TRACKS.read(root)), by_movie(LABELS.read(root))
-    characters = CHARACTERS.read(root)["movie"].value_counts()
-    for movie in read_movies(root, labelled=True):
-        hidden = hidden_mentions(movie, tracks_of(movie.name), int(characters.get(movie.name, 0)))
-        if len(hidden):
-            yield movie, hidden, labels_of(movie.name).set_index("trajectory")["train_label"]

@@ -1,0 +1,190 @@
+"""What tells whom a mention means. A cue is one function, with the prior of its coefficient.
+
+A face cue takes `candidates.pair_up`'s rows, one for each mention and candidate, and gives a number for each. The
+candidate "out of view" has nulls for all that describes a face, and a null counts as 0. A character cue takes a
+`Story`, and gives (mentions, characters).
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvad_names.naming.people import People
+
+Floats = NDArray[np.floating]
+
+NEIGHBOURS = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
+"""How much a clip so many places away counts."""
+NEARBY_GAIN = 4
+"""A character in the very next clip is taken to be 1 + this times as likely as one who is nowhere near."""
+UNSEEN_PRONOUNS = 0.3
+"""Each pronoun counts as said of each character this often before any caption, as the parser may err."""
+
+
+class Cue(NamedTuple):
+    """`prior` is the coefficient before training, in nats a unit, and `spread` by how much it may be off."""
+
+    measure: Callable[[Any], Any]
+    prior: float
+    spread: float
+
+
+@dataclass(frozen=True)
+class Story:
+    """`mentions` are to be named, from the `known` ones. Those `beside` count in their own clips alone."""
+
+    clips: pd.DataFrame
+    mentions: pd.DataFrame
+    known: pd.DataFrame
+    beside: pd.DataFrame
+    people: People
+
+    def character(self, mentions: pd.DataFrame) -> NDArray[np.intp]:
+        return self.people.characters.get_indexer(pd.Index(mentions["character"]))
+
+
+FACE_CUES: dict[str, Cue] = {}
+CHARACTER_CUES: dict[str, Cue] = {}
+
+
+def cue[F: Callable[[Any], Any]](kind: dict[str, Cue], prior: float, spread: float) -> Callable[[F], F]:
+    def register(measure: F) -> F:
+        kind[measure.__name__] = Cue(measure, prior, spread)
+        return measure
+
+    return register
+
+
+@cue(FACE_CUES, prior=-2.5, spread=1.0)
+def out_of_view(pairs: pd.DataFrame) -> pd.Series:
+    return pairs["place"] == 0
+
+
+@cue(FACE_CUES, prior=0.7, spread=0.7)
+def out_of_view_object(pairs: pd.DataFrame) -> pd.Series:
+    return out_of_view(pairs) & (pairs["role"] != "subject")
+
+
+@cue(FACE_CUES, prior=1.5, spread=1.0)
+def time(pairs: pd.DataFrame) -> pd.Series:
+    return _against_most(pairs, np.log(pairs["share"]))
+
+
+@cue(FACE_CUES, prior=1.5, spread=1.0)
+def size(pairs: pd.DataFrame) -> pd.Series:
+    return _against_most(pairs, np.log(pairs["size"]))
+
+
+@cue(FACE_CUES, prior=-1.2, spread=1.0)
+def side(pairs: pd.DataFrame) -> pd.Series:
+    return pairs["side"] ** 2
+
+
+@cue(FACE_CUES, prior=0.5, spread=0.6)
+def clear(pairs: pd.DataFrame) -> pd.Series:
+    return _against_most(pairs, pairs["clear"])
+
+
+@cue(FACE_CUES, prior=1.5, spread=1.5)
+def mouth(pairs: pd.DataFrame) -> pd.Series:
+    return _against_most(pairs, pairs["mouth"])
+
+
+@cue(FACE_CUES, prior=0.0, spread=0.5)
+def early(pairs: pd.DataFrame) -> pd.Series:
+    return 0.5 - pairs["when"]
+
+
+@cue(FACE_CUES, prior=1.0, spread=1.0)
+def order(pairs: pd.DataFrame) -> pd.Series:
+    """From -1 to 1: whether people appear in the order in which the caption mentions them."""
+    return (2 * pairs["turn"] - 1) * (2 * pairs["when"] - 1)
+
+
+@cue(FACE_CUES, prior=-0.3, spread=0.4)
+def prominent_object(pairs: pd.DataFrame) -> pd.Series:
+    return _against_most(pairs, np.log(pairs["prominence"])) * (pairs["role"] != "subject")
+
+
+@cue(FACE_CUES, prior=-1.0, spread=0.7)
+def stranger(pairs: pd.DataFrame) -> pd.Series:
+    return pairs["stranger"]
+
+
+@cue(FACE_CUES, prior=0.7, spread=0.7)
+def verb(pairs: pd.DataFrame) -> pd.Series:
+    return pairs["verb_score"] * (pairs["role"] == "subject")
+
+
+@cue(CHARACTER_CUES, prior=0.2, spread=0.2)
+def frequency(story: Story) -> Floats:
+    return np.log(story.people.frequency * len(story.people.characters))
+
+
+@cue(CHARACTER_CUES, prior=0.05, spread=0.15)
+def mentioned_nearby(story: Story) -> Floats:
+    named = story.known.dropna(subset="character")
+    return _nearby(story, named["clip"], np.eye(len(story.people.characters))[story.character(named)])
+
+
+@cue(CHARACTER_CUES, prior=0.0, spread=0.15)
+def seen_nearby(story: Story) -> Floats:
+    return _nearby(story, story.people.table["clip"], story.people.identity)
+
+
+@cue(CHARACTER_CUES, prior=0.8, spread=0.4)
+def pronoun(story: Story) -> Floats:
+    """The log of how much likelier each character makes the caption's own "he" or "she"."""
+    pronouns, told = pd.Index(["he", "she"]), story.known.dropna(subset=["character", "pronoun"])
+    counts = np.full((len(pronouns), len(story.people.characters)), UNSEEN_PRONOUNS)
+    np.add.at(counts, (pronouns.get_indexer(pd.Index(told["pronoun"])), story.character(told)), 1)
+    # The last row, of zeros, is where a mention without a pronoun lands.
+    odds = np.vstack([np.log(2 * counts / counts.sum(axis=0)), np.zeros(counts.shape[1])])
+    return odds[pronouns.get_indexer(pd.Index(story.mentions["pronoun"]))]
+
+
+@cue(CHARACTER_CUES, prior=-2.0, spread=1.0)
+def twice_in_caption(story: Story) -> Floats:
+    return _named_beside(story, same_caption=True)
+
+
+@cue(CHARACTER_CUES, prior=0.0, spread=1.0)
+def twice_in_clip(story: Story) -> Floats:
+    return _named_beside(story, same_caption=False)
+
+
+def other_mentions(mentions: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """The rows of `others` with each `mention` (a row number) in their clip but themselves, and `same_caption`."""
+    own = mentions[["clip", "caption", "start"]].assign(mention=np.arange(len(mentions)))
+    pairs = own.merge(others, on="clip", suffixes=("_own", ""), validate="m:m")
+    pairs["same_caption"] = pairs["caption_own"] == pairs["caption"]
+    return pairs[~pairs["same_caption"] | (pairs["start_own"] != pairs["start"])]
+
+
+def _against_most(pairs: pd.DataFrame, values: Any) -> pd.Series:
+    """Less the highest among each mention's candidates, so that a cue suits any kind of shot."""
+    return values - values.groupby(pairs["mention"]).transform("max")
+
+
+def _nearby(story: Story, clips: pd.Series, found: Floats) -> Floats:
+    """How much each character is `found`, (clips, characters), in the clips before and after each mention's."""
+    in_order, reach = pd.Index(story.clips.sort_values("position")["clip"]), max(NEIGHBOURS)
+    by_clip = np.zeros((len(in_order) + 2 * reach, found.shape[1]), found.dtype)
+    np.maximum.at(by_clip, in_order.get_indexer(pd.Index(clips)) + reach, found)
+    at = in_order.get_indexer(pd.Index(story.mentions["clip"])) + reach
+    around = sum(share * (by_clip[at - step] + by_clip[at + step]) for step, share in NEIGHBOURS.items())
+    return np.log1p(NEARBY_GAIN * around)
+
+
+def _named_beside(story: Story, same_caption: bool) -> Floats:
+    """How often each character is named elsewhere in the mention's caption, or in the clip's other captions."""
+    named = story.beside[story.character(story.beside) >= 0]
+    pairs = other_mentions(story.mentions, named[["clip", "caption", "start", "character"]])
+    pairs = pairs[pairs["same_caption"] == same_caption]
+    counts = np.zeros((len(story.mentions), len(story.people.characters)))
+    np.add.at(counts, (pairs["mention"].to_numpy(), story.character(pairs)), 1)
+    return counts

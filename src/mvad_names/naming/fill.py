@@ -1,0 +1,59 @@
+"""Naming bare mentions, from all that the movie's captions, portraits and review say."""
+
+from collections import defaultdict
+
+import numpy as np
+import pandas as pd
+
+from mvad_names.captions.edit import replace_spans
+from mvad_names.identity.infer import Identities, identify
+from mvad_names.naming.candidates import find_candidates
+from mvad_names.naming.decide import decide
+from mvad_names.naming.movies import CAPTION, Movie
+from mvad_names.naming.people import people_in_view
+
+
+def name_mentions(
+    movie: Movie,
+    coefficients: pd.Series,
+    confidence: float,
+    identities: Identities | None = None,
+    mentions: pd.DataFrame | None = None,
+) -> pd.DataFrame:
+    """The bare ones of `mentions`, by default the movie's own, as rows of `NAMES`. A reviewer's answer is final.
+
+    `identities` spare the time of finding the movie's again.
+    """
+    mentions = movie.mentions if mentions is None else mentions
+    bare = mentions["character"].isna() & (mentions["origin"] != "review")
+    known = movie.mentions.dropna(subset="character")
+    people = people_in_view(movie, identities or identify(movie.evidence, movie.answers), known)
+    found = decide(find_candidates(movie, mentions[bare], people, known, mentions), coefficients)
+    return found.assign(character=found["guess"], written=sure_enough(found, confidence))
+
+
+def sure_enough(found: pd.DataFrame, confidence: float) -> pd.Series:
+    """Which guesses have `confidence`. To be written twice in a caption, a name needs it for both together."""
+    # Beside one face, each SOMEONE of "SOMEONE hugs SOMEONE" is likely to be that face, but both together are not.
+    surest = found.sort_values("confidence", ascending=False, kind="stable")
+    doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "guess")]).cumsum()
+    return (doubt.clip(upper=1) <= 1 - confidence).reindex(found.index)
+
+
+def named_in_review(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
+    """The mentions that a reviewer named, and whose caption still has SOMEONE or `[...]` there."""
+    named = mentions[(mentions["origin"] == "review") & mentions["character"].notna()]
+    named = named.merge(captions, on=CAPTION, validate="m:1")
+    blank = [
+        text.startswith(("SOMEONE", "["), start) for text, start in zip(named["text"], named["start"], strict=True)
+    ]
+    return named[np.array(blank, bool)]
+
+
+def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
+    """`captions` with each of `names` in the place of its mention."""
+    spans = defaultdict(list)
+    for *caption, start, end, name in names[[*CAPTION, "start", "end", "character"]].to_numpy(object):
+        spans[*caption].append((start, end, name))
+    rows = captions[[*CAPTION, "text"]].to_numpy(object)
+    return captions.assign(text=[replace_spans(text, spans.get(tuple(caption), [])) for *caption, text in rows])
