@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from mvad_names.naming.identity.evidence import gather
 
-from mvad_names.naming.movies import Movie, in_turn
+from mvad_names.identity.evidence import gather
+from mvad_names.naming.movies import Movie
 from mvad_names.naming.presence import presence
 from mvad_names.tables.captions import MENTIONS
 
@@ -43,7 +43,7 @@ def make_movie(script, portraits=None, verb="walk"):
     ]
     mentions = pd.DataFrame(mentions, columns=["clip", "start", "character"]).astype({"character": "str"})
     mentions = mentions.assign(movie="m", caption=0, verb=verb, role="subject", pronoun=None, split="train")
-    mentions = in_turn(mentions.assign(end=mentions["start"] + 3))
+    mentions = mentions.assign(end=mentions["start"] + 3, origin="auto")
     portraits = portraits or {}
     photos = pd.DataFrame({"character": list(portraits), "embedding": [looks(p) for p in portraits.values()]})
     present = presence(clips, faces, videos)

@@ -3,22 +3,23 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from mvad_names.naming.decision.cues import ask
-from mvad_names.naming.decision.decide import PRIOR, decide
-from mvad_names.naming.decision.fill import fill_captions, name_mentions, named_in_review
-from mvad_names.naming.decision.learn import deal, learn_weights
-from mvad_names.naming.decision.weights import read_weights, write_weights
 
+from mvad_names.decisions.pieces import in_pieces
 from mvad_names.errors import UserError
-from mvad_names.naming.presence import in_pieces, presence
-from mvad_names.tables.naming import FITS, WEIGHTS
+from mvad_names.identity.evidence import Answers
+from mvad_names.naming.decide import PRIOR
+from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.learn import deal, learn_coefficients
+from mvad_names.naming.presence import presence
+from mvad_names.project.movies import read_coefficients, write_coefficients
+from mvad_names.tables.naming import COEFFICIENTS, VERB_SCORES
 
 KNOWN = [("a", "Ann"), ("b", "Bob"), ("c", "Cy")] * 4
 LAST = f"c{len(KNOWN)}"
 
 
-def named(film, fits=None, weights=PRIOR):
-    return name_mentions(film, film.mentions, FITS.empty() if fits is None else fits, weights, 0.6)
+def named(film, scores=None):
+    return name_mentions(film if scores is None else replace(film, verb_scores=scores), PRIOR, 0.6)
 
 
 def test_with_nothing_else_to_go_by_the_most_prominent_face_is_meant(movie):
@@ -27,8 +28,10 @@ def test_with_nothing_else_to_go_by_the_most_prominent_face_is_meant(movie):
 
 
 def test_the_face_that_does_the_verb_is_meant_though_it_is_small(movie):
-    fits = pd.DataFrame({"clip": LAST, "verb": "walk", "trajectory": [f"{LAST}/a", f"{LAST}/b"], "fit": [3.0, -3.0]})
-    found = named(movie([*KNOWN, ("b a", "?")]), fits)
+    scores = pd.DataFrame(
+        {"clip": LAST, "verb": "walk", "trajectory": [f"{LAST}/a", f"{LAST}/b"], "score": [3.0, -3.0]}
+    )
+    found = named(movie([*KNOWN, ("b a", "?")]), scores)
     assert found[["character", "trajectory"]].to_numpy().tolist() == [["Ann", f"{LAST}/a"]]
 
 
@@ -43,9 +46,9 @@ def test_someone_is_not_the_person_whom_the_caption_names(movie):
 
 def test_two_someones_of_a_caption_are_two_people(movie):
     film = movie([*KNOWN, ("b a", "? ?")])
-    fits = pd.DataFrame({"clip": LAST, "verb": ["jump"], "trajectory": f"{LAST}/b", "fit": 3.0})
+    scores = pd.DataFrame({"clip": LAST, "verb": ["jump"], "trajectory": f"{LAST}/b", "score": 3.0})
     film = replace(film, mentions=film.mentions.assign(verb=np.where(film.mentions["start"] > 0, "jump", None)))
-    assert named(film, fits)["character"].tolist() == ["Ann", "Bob"]
+    assert named(film, scores)["character"].tolist() == ["Ann", "Bob"]
 
 
 def test_one_face_is_not_written_for_both_someones_of_a_caption(movie):
@@ -61,7 +64,7 @@ def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):
 
 def test_a_confidence_of_zero_writes_every_name(movie):
     film = movie([*KNOWN, ("x", "? ? ? ?")])
-    found = name_mentions(film, film.mentions, FITS.empty(), PRIOR, 0)
+    found = name_mentions(film, PRIOR, 0)
     assert found["character"].duplicated().any()
     assert found["written"].all()
 
@@ -83,12 +86,12 @@ def test_without_a_known_face_there_is_an_answer_but_it_is_not_written(movie, cl
 @pytest.mark.parametrize("captions", [0, 1, 30])
 def test_where_one_person_is_named_a_stranger_does_not_get_that_name(movie, captions):
     film = movie([("a", ""), *[("a", "Ann")] * captions, ("x", "?"), ("y", "?"), ("a", "?")])
-    found = named(replace(film, decided={"c0/a": "Ann"}))
+    found = named(replace(film, answers=Answers({"c0/a": "Ann"})))
     assert found["written"].tolist() == [False, False, True]
 
 
 def test_a_face_that_review_called_wrong_is_not_meant(movie):
-    film = replace(movie([*KNOWN, ("b a", "?")]), decided={f"{LAST}/b": "wrong"})
+    film = replace(movie([*KNOWN, ("b a", "?")]), answers=Answers({f"{LAST}/b": "wrong"}))
     assert named(film)["character"].tolist() == ["Ann"]
 
 
@@ -96,8 +99,8 @@ def test_a_clip_that_holds_the_shorter_piece_of_a_split_trajectory_gets_that_pie
     film, face = movie([*KNOWN, ("a", "?")]), f"{LAST}/a"
     parts = pd.DataFrame({"trajectory": face, "first_frame": [0, 35], "last_frame": [34, 49], "label": ["Ann", "Zoe"]})
     clips = film.clips.assign(start=np.where(film.clips["clip"] == LAST, 1.5, 0), end=2.0)
-    seen = presence(clips, in_pieces(film.trajectories, parts), film.videos)
-    found = named(replace(film, presence=seen, decided={face: "Ann"}))
+    seen = presence(clips, in_pieces(film.trajectories.assign(label=None), parts.assign(reviewers=1)), film.videos)
+    found = named(replace(film, presence=seen, answers=Answers({face: "Ann"})))
     assert found[["character", "trajectory"]].to_numpy().tolist() == [["Zoe", face]]
 
 
@@ -124,10 +127,11 @@ def staged(movie, clips, smaller, seed):
 def test_learnt_weights_give_confidences_that_match_the_accuracy(movie, smaller):
     film, unseen = staged(movie, 400, smaller, seed=0), staged(movie, 400, smaller, seed=1)
     folds = deal(film.mentions, seed=0)
-    weights = learn_weights([film], folds, [FITS.empty()] * len(folds))
-    known, hidden = unseen.mentions[:200], unseen.mentions[200:]
-    found = decide(ask(unseen, hidden, known, FITS.empty(), known), weights)
-    assert (found["guess"] == found["character"]).mean() == pytest.approx(max(smaller, 1 - smaller), abs=0.07)
+    coefficients = learn_coefficients([film], folds, [VERB_SCORES.empty()] * len(folds))
+    truth = unseen.mentions["character"]
+    hidden = unseen.reviewed(unseen.mentions.assign(character=truth[:200]), Answers())
+    found = name_mentions(hidden, coefficients, 0.6)
+    assert np.mean(found["character"] == truth[200:].array) == pytest.approx(max(smaller, 1 - smaller), abs=0.07)
     assert found["confidence"].mean() == pytest.approx(max(smaller, 1 - smaller), abs=0.07)
 
 
@@ -139,12 +143,12 @@ def test_a_clips_mentions_share_a_fold_and_a_large_source_holds_out_few():
     assert [len(fold) for fold in deal(mentions, seed=0)] == [2500]
 
 
-def test_weights_of_another_format_are_refused(tmp_path):
-    write_weights(tmp_path, np.arange(len(PRIOR), dtype=float))
-    assert read_weights(tmp_path).tolist() == list(range(len(PRIOR)))
-    WEIGHTS.write(tmp_path, WEIGHTS.read(tmp_path).assign(format=2))
+def test_coefficients_of_other_cues_are_refused(tmp_path):
+    write_coefficients(tmp_path, PRIOR + 1)
+    assert read_coefficients(tmp_path).to_dict() == pytest.approx((PRIOR + 1).to_dict())
+    COEFFICIENTS.write(tmp_path, COEFFICIENTS.read(tmp_path)[1:])
     with pytest.raises(UserError, match="another version"):
-        read_weights(tmp_path)
+        read_coefficients(tmp_path)
 
 
 def test_names_take_the_place_of_their_mentions():

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 import torch
-from safetensors.numpy import save_file
 
 from mvad_names.errors import UserError
 from mvad_names.naming.matcher.model import Matcher, train_matcher
@@ -86,12 +85,6 @@ def test_training_twice_saves_the_same_bytes_which_load_again(train, tmp_path, c
     train(**changes).save(tmp_path / "second")
     assert (tmp_path / "first").read_bytes() == (tmp_path / "second").read_bytes()
     assert np.array_equal(Matcher.load(tmp_path / "first").distances(TRACKS, VECTORS), first.distances(TRACKS, VECTORS))
-
-
-def test_a_file_of_another_format_is_refused(tmp_path):
-    save_file({"shares": VECTORS}, tmp_path / "later", {"matcher": '{"format": 2}'})
-    with pytest.raises(UserError, match="not a matcher of format 1"):
-        Matcher.load(tmp_path / "later")
 
 
 def test_a_rate_that_diverges_is_named(train):

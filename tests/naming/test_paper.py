@@ -10,9 +10,9 @@ from mvad_names.naming.evaluation.paper import assign_tracks, classify, recognis
 def assigned(verbs, distances, labels=None):
     """`distances` has each verb's distance to the tracks `x`, `y` and `z`."""
     rows = [(verb, "xyz"[track], value) for verb, row in distances.items() for track, value in enumerate(row)]
-    fits = pd.DataFrame(rows, columns=["verb", "track", "distance"]).assign(clip="c", trajectory=lambda f: f["track"])
+    scores = pd.DataFrame(rows, columns=["verb", "track", "distance"]).assign(clip="c", trajectory=lambda f: f["track"])
     mentions = pd.DataFrame({"clip": "c", "verb": verbs})
-    return assign_tracks(mentions, fits, pd.Series(labels or dict.fromkeys("xyz", "Ann"))).fillna("-").tolist()
+    return assign_tracks(mentions, scores, pd.Series(labels or dict.fromkeys("xyz", "Ann"))).fillna("-").tolist()
 
 
 def test_the_assignment_is_the_best_overall_not_each_verbs_nearest():

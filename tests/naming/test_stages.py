@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from mvad_names.naming.decision.new_mentions import name_new_mentions
 
+from mvad_names.project.new_mentions import name_new_mentions
 from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMES, PREDICTIONS

@@ -12,7 +12,13 @@ Floats = NDArray[np.float64]
 # nats a unit, within limits: a disguise may hide a character, and an extra may resemble one.
 EVEN, SLOPE, LEAST, MOST = 0.55, 9.0, -3.5, 6.0
 STRANGER_SAMPLE = 200
+"""So many of the largest groups show how alike two people are."""
 USUAL_SLACK = 0.15
+"""By how much a cosine may fall short of the usual one within a group, and still be as alike as can be."""
+NONE = 1e-3
+"""Stands in for no faces at all, where their number divides."""
+STRAY = 0.01
+"""The odds that clustering put a face with another person's."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +58,27 @@ class Likeness:
         others = weights.sum(axis=0) - weights
         own = np.einsum("gd,gd->g", self.means, self.means)[:, None]
         similarity = self.means @ (self.means.T @ weights.astype(np.float32)) - own * weights
-        odds = np.exp(self._log_odds(similarity / np.maximum(others, 1e-3)))
+        odds = np.exp(self._log_odds(similarity / np.maximum(others, NONE)))
         # The others may be wrongly named themselves, and a few stray faces are no yardstick for many.
         trust = np.minimum(sure.sum(axis=0) - sure, 1) * np.minimum(2 * others / np.maximum(self.sizes, 1)[:, None], 1)
         return np.log1p(trust.clip(0, 1) * (odds - 1))
+
+    def to_nearest(self, chosen: NDArray[np.bool_]) -> Floats:
+        """(G,): the log-odds from the nearest of the `chosen` groups; 0 where none is alike."""
+        return self._log_odds((self.means @ self.means[chosen].T).max(axis=1, initial=-1)).clip(min=0)
+
+    def strays(self, embeddings: NDArray[np.float32], group: NDArray[np.intp], sure: Floats) -> Floats:
+        """(trajectories, characters): the odds that a face is a character, against being its group's person.
+
+        Only likeness to the character counts. A face that is like nobody, as one in profile, stays with its group.
+        """
+        sizes, length = self.sizes[group], np.einsum("td,td->t", embeddings, embeddings)
+        with_own = np.einsum("td,td->t", embeddings, self.means[group])
+        to_own = self._log_odds((sizes * with_own - length) / np.maximum(sizes - 1, 1))
+        weights = (sure * self.sizes[:, None]).astype(np.float32)
+        similarity = embeddings @ (self.means.T @ weights) - sure[group] * length[:, None]
+        to_named = self._log_odds(similarity / np.maximum(weights.sum(axis=0) - sure[group], NONE))
+        return STRAY * np.expm1(to_named.clip(min=0)) * ((sizes > 1) / np.exp(to_own))[:, None]
 
     def _log_odds(self, similarity: Floats) -> Floats:
         likeness = (similarity - self.stranger) / (self.alike - self.stranger)

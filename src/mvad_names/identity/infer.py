@@ -11,6 +11,7 @@ from scipy.special import softmax
 from mvad_names.identity.by_captions import Floats, Sightings, doubt_swaps, infer
 from mvad_names.identity.by_looks import Likeness, beyond
 from mvad_names.identity.evidence import Answers, Evidence
+from mvad_names.identity.groups import Groups
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 CHARACTER_ODDS = 1.5
@@ -18,9 +19,16 @@ CHARACTER_ODDS = 1.5
 FACE_ODDS = 4.0
 """The odds of a character showing a face somewhere. They are shared among the clusters while none is likely."""
 LIKELY = 0.5
+"""A group with this chance of being a character shows what they look like."""
 DECIDED_PART = 5.0
 """Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
 CERTAIN = 1e4
+"""Nats that no other evidence outweighs."""
+NO_STRANGER = 3.0
+"""Nats for a refusal of `unknown`. It is not certain, since the face may be a character whom nobody has named yet."""
+FALSE_SHARE = 0.2
+"""False faces for each stranger."""
+TINY = 1e-12
 PASSES = 3
 """Captions name the large clusters, whose looks name the small ones, which explain further captions."""
 TOSS_UP = 0.8
@@ -53,61 +61,65 @@ class Identities:
 
 
 def identify(evidence: Evidence, answers: Answers) -> Identities:
-    names, group, beliefs = _name_groups(evidence, answers.decided)
-    chances = np.column_stack([beliefs[group], np.zeros(len(group))])
-    decided = (group - len(evidence.clusters)).clip(min=-1)
-    chances[decided >= 0] = np.eye(len(names) + 1)[decided[decided >= 0]]
-    return Identities([*names, WRONG], decided, chances)
+    """Groups of faces are named together, and then each face's own looks may set it apart from its group."""
+    characters = sorted({*evidence.mention_name, *evidence.portrait_name, *answers.decided.values()} - {UNKNOWN, WRONG})
+    labels = pd.Index([*characters, UNKNOWN, WRONG])
+    groups = Groups.of(evidence, answers, labels)
+    likeness = Likeness.of(groups.members, evidence.embeddings, evidence.cut)
+    beliefs = _name_groups(evidence, groups, likeness, labels)
+    # Captions and portraits do not tell a false face from a stranger. Only likeness to the decided ones does.
+    as_wrong, as_stranger = (likeness.to_nearest(groups.decided == labels.get_loc(name)) for name in (WRONG, UNKNOWN))
+    false_odds = FALSE_SHARE * np.expm1(as_wrong) / np.exp(as_stranger)
+    beliefs = np.column_stack([beliefs, beliefs[:, -1] * false_odds])
+    beliefs[:, -2:] /= 1 + false_odds[:, None]
+
+    chances, decided = beliefs[groups.group], groups.decided[groups.group]
+    beside = (evidence.together @ chances[:, :-2]).clip(max=1)
+    chances[:, :-2] += (1 - beside) * likeness.strays(evidence.embeddings, groups.group, _likely(beliefs[:, :-2]))
+    refused = groups.refused[groups.group]
+    chances[:, :-2] *= ~refused[:, :-2]
+    chances[:, -1] *= ~refused[:, -1]
+    chances[:, -2] += TINY
+    chances[decided >= 0] = np.eye(len(labels))[decided[decided >= 0]]
+    return Identities(labels.tolist(), decided, chances / chances.sum(axis=1, keepdims=True))
 
 
-def _name_groups(evidence: Evidence, decided: dict[str, str]) -> tuple[pd.Index, NDArray[np.intp], Floats]:
-    """The names, each trajectory's group and each group's beliefs.
-
-    The groups are the clusters less their decided trajectories, then one for each name, then one for `wrong`.
-    """
-    rows = evidence.trajectories.get_indexer(pd.Index(list(decided), dtype=evidence.trajectories.dtype))
-    rows, labels = rows[rows >= 0], np.array(list(decided.values()), object)[rows >= 0]
-    characters = sorted({*evidence.mention_name, *evidence.portrait_name, *labels} - {UNKNOWN, WRONG})
-    place = {name: index for index, name in enumerate([*characters, UNKNOWN, WRONG])}
-
-    def numbered(names: NDArray[np.object_]) -> NDArray[np.intp]:
-        return np.array([place[name] for name in names], np.intp)
-
-    clusters, count, label = len(evidence.clusters), len(characters), numbered(labels)
-    group = evidence.cluster.copy()
-    group[rows] = clusters + label
-    groups = clusters + count + 2
-    faces = np.flatnonzero(group < groups - 1)
-    members = _count(group[faces], faces, (groups, len(group)))
-    likeness = Likeness.of(members, evidence.embeddings, evidence.cut)
+def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, labels: pd.Index) -> Floats:
+    """(groups, characters + 1): each one's chance of being each character, or nobody."""
+    count, shown = len(labels) - 2, groups.decided != len(labels) - 1
+    members = sparse.diags_array(shown.astype(float)) @ groups.members
     prominence = (evidence.prominence @ members.T).tocsr()[evidence.mention_clip]
-    sightings = Sightings.of(prominence, numbered(evidence.mention_name), count)
-    together = (members @ evidence.together @ members.T).tocsr()
+    sightings = Sightings.of(prominence, labels.get_indexer(evidence.mention_name), count)
+    together = members @ evidence.together @ members.T
     together = (sparse.triu(together, 1) + sparse.tril(together, -1)).tocsr()
 
-    known = np.zeros((groups, count + 1))
-    known[:, :-1] = portraits = likeness.to_portraits(evidence.portraits, numbered(evidence.portrait_name), count)
-    votes = _count(evidence.cluster[rows], label.clip(max=count), (clusters, count + 1)).toarray()
-    known[:clusters] += DECIDED_PART * votes / np.bincount(evidence.cluster, minlength=clusters)[:, None]
-    known[clusters:] = -CERTAIN
-    # The group of a name that nothing was given stays nobody, so that it does not hold the name against others.
-    given = np.where(likeness.sizes[clusters:] > 0, np.arange(count + 2).clip(max=count), count)
-    known[clusters + np.arange(count + 2), given] = 0
-
+    portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(evidence.portrait_name), count)
+    known = np.column_stack([portraits, np.zeros(len(portraits))]) + _answered(groups, likeness.sizes)
     usual = np.sqrt(sightings.frequency)
     odds = CHARACTER_ODDS * usual / usual.sum()
     beliefs = softmax(known + np.append(np.log(odds), 0), axis=1)
-    if count:
-        for _ in range(PASSES):
-            likely = np.where(beliefs[:, :-1] > LIKELY, beliefs[:, :-1], 0)
-            faceless = (1 - likely.sum(axis=0) + likely).clip(min=0)
-            prior = known.copy()
-            prior[:, :-1] += np.log(odds + FACE_ODDS * faceless / max(clusters, 1))
-            prior[:, :-1] += beyond(likeness.to_named(likely), portraits)
-            beliefs = infer(sightings, together, prior, beliefs)
-        beliefs[:clusters] = doubt_swaps(sightings, known, beliefs)[:clusters]
-    return pd.Index([*characters, UNKNOWN]), group, beliefs
+    if not count or not len(beliefs):
+        return beliefs
+    for _ in range(PASSES):
+        likely = _likely(beliefs[:, :-1])
+        faceless = (1 - likely.sum(axis=0) + likely).clip(min=0)
+        prior = known.copy()
+        prior[:, :-1] += np.log(odds + FACE_ODDS * faceless / len(evidence.clusters))
+        prior[:, :-1] += beyond(likeness.to_named(likely), portraits)
+        beliefs = infer(sightings, together, prior, beliefs)
+    return doubt_swaps(sightings, known, beliefs)
 
 
-def _count(row: NDArray[np.intp], column: NDArray[np.intp], shape: tuple[int, int]) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(row)), (row, column)), shape=shape)
+def _answered(groups: Groups, sizes: Floats) -> Floats:
+    """(groups, characters + 1): the nats that reviewers' answers give each name, and nobody."""
+    nobody, decided = groups.refused.shape[1] - 2, groups.decided >= 0
+    given = groups.decided[:, None].clip(max=nobody) == np.arange(nobody + 1)
+    votes = np.zeros((groups.cluster.max(initial=-1) + 1, nobody + 1))
+    np.add.at(votes, groups.cluster[decided], given[decided] * sizes[decided, None])
+    nats = DECIDED_PART * (votes / np.bincount(groups.cluster, sizes)[:, None])[groups.cluster]
+    nats -= groups.refused[:, :-1] * np.append(np.full(nobody, CERTAIN), NO_STRANGER)
+    return np.where(decided[:, None], -CERTAIN * ~given, nats)
+
+
+def _likely(beliefs: Floats) -> Floats:
+    return np.where(beliefs > LIKELY, beliefs, 0)

@@ -23,7 +23,7 @@ def label_trajectories(evidence: Evidence, answers: Answers, confidence: float) 
             "label": labels[best],
             "origin": np.where(found.decided < 0, "auto", "review"),
             "confidence": chances[rows, best],
-            "guess": labels[named.argmax(axis=1)] if found.characters else None,
+            "guess": np.where(named.any(axis=1), labels[named.argmax(axis=1)], None) if found.characters else None,
             "guess_confidence": named.max(axis=1, initial=0),
             "toss_up": found.leading(chances).sum(axis=1) > 1,
         }

@@ -5,8 +5,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvad_names import boxes
-
-Rows = NDArray[np.intp]
+from mvad_names.intervals import Intervals, Rows, overlapping
 
 OFF_CENTRE = 1.5
 """Nats by which a face at the side edge is less prominent than one in the middle."""
@@ -62,36 +61,4 @@ def in_clips(
     clips: pd.DataFrame, video: pd.Series, start: NDArray[np.float64], end: NDArray[np.float64]
 ) -> tuple[Rows, Rows]:
     """The row numbers of each clip, and of each span of a video that overlaps it, in the clips' order."""
-    known = pd.Index(video.unique())
-    shown = known.get_indexer(pd.Index(clips["video"]))
-    kept = np.flatnonzero(shown >= 0)
-    horizon = end.max(initial=0) + 1
-    opens = clips["start"].fillna(0).to_numpy(float).clip(0, horizon)
-    closes = clips["end"].fillna(horizon).to_numpy(float).clip(0, horizon)
-    # The videos are laid end to end on one clock, so that a single sweep serves them all.
-    clip_zero, span_zero = shown * (horizon + 1), known.get_indexer(pd.Index(video)) * (horizon + 1)
-    clip, span = _overlapping((clip_zero + opens)[kept], (clip_zero + closes)[kept], span_zero + start, span_zero + end)
-    return kept[clip], span
-
-
-def _ranges(starts: Rows, stops: Rows) -> tuple[Rows, Rows]:
-    """Every `(i, j)` with `starts[i] <= j < stops[i]`."""
-    counts = np.maximum(stops - starts, 0)
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (np.cumsum(counts) - counts - starts)[owner]
-
-
-def _overlapping(
-    start: NDArray[np.float64],
-    end: NDArray[np.float64],
-    other_start: NDArray[np.float64],
-    other_end: NDArray[np.float64],
-) -> tuple[Rows, Rows]:
-    """Pairs of overlapping half-open intervals. One of the two starts inside the other, so two searches find all."""
-    order, other_order = np.argsort(start, kind="stable"), np.argsort(other_start, kind="stable")
-    starts, other_starts = start[order], other_start[other_order]
-    early, late = _ranges(np.searchsorted(other_starts, start), np.searchsorted(other_starts, end))
-    other_early, inside = _ranges(np.searchsorted(starts, other_start, "right"), np.searchsorted(starts, other_end))
-    one, other = np.concatenate([early, order[inside]]), np.concatenate([other_order[late], other_early])
-    sorting = np.lexsort((other, one))
-    return one[sorting], other[sorting]
+    return overlapping(Intervals(clips["video"], clips["start"], clips["end"]), Intervals(video, start, end))

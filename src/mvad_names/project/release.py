@@ -9,7 +9,6 @@ from typing import Any
 
 import pandas as pd
 
-from mvad_names.naming.movies import by_movie
 from mvad_names.params.model import Params
 from mvad_names.params.section import Section
 from mvad_names.release.assemble import RunTables, assemble
@@ -17,6 +16,7 @@ from mvad_names.release.manifest import Code, Provenance, Skipped
 from mvad_names.release.pack import Movie
 from mvad_names.tables.captions import CHARACTERS, CLIPS, MENTIONS, SOMEONE_CAPTIONS, SPLIT
 from mvad_names.tables.naming import CLIP_TRACKS, LABELS, LINKS, NAMES, PARTS
+from mvad_names.tables.rows import by_movie
 from mvad_names.tables.source import VIDEOS, skipped
 from mvad_names.tables.tracks import BOXES, FRAMES, TRACKS, TRAJECTORIES
 

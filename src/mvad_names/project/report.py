@@ -5,7 +5,6 @@ import json
 import pandas as pd
 
 from mvad_names.faces.thumbnails import read_best_crops
-from mvad_names.naming.movies import by_movie
 from mvad_names.project.layout import Project
 from mvad_names.release.reader import Release
 from mvad_names.release.timeline import timed_trajectories
@@ -16,6 +15,7 @@ from mvad_names.report.scores import arrange
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMES
 from mvad_names.tables.review import UNMATCHED_FACES, UNMATCHED_MENTIONS
+from mvad_names.tables.rows import by_movie
 from mvad_names.tables.source import skipped
 
 # These bound the page at about 10 MB, however large the source.

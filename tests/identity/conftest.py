@@ -1,0 +1,3 @@
+from ..naming.conftest import movie
+
+__all__ = ["movie"]
