@@ -24,7 +24,7 @@ def main(stage: Stage) -> None:
     for movie in read_movies(data):
         boxes = BOXES.read(data, movie.name, BOX_COLUMNS)
         reviewed = reviewed_labels(movie.name, decisions, videos, boxes, params.reviewers)
-        refusals = REFUSALS.empty()
+        refusals = reviewed.refused.assign(movie=movie.name)
         answers = Answers.of(reviewed.labels, refusals)
         labels = label_trajectories(movie.evidence, answers, params.confidence).assign(movie=movie.name)
         training = label_trajectories(movie.evidence.told(movie.training_mentions), answers, params.confidence)

@@ -5,14 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from mvad_names.actions import features, jobs
+from mvad_names.actions import chunks, features
 from mvad_names.actions.bodies import Body
 from mvad_names.actions.features import describe_bodies
 from mvad_names.boxes import BODY
 from mvad_names.errors import UnusableFile
 from mvad_names.models.obtain import action_weights
 from mvad_names.models.weights import Weights
-from mvad_names.tables.tracks import BOXES, TRACKS
 from mvad_names.video.writer import write_video
 
 FRAMES, FPS = 96, 24
@@ -57,36 +56,35 @@ def test_c3d_is_given_each_tracks_own_sixteen_frames(video, monkeypatch):
     assert seen == pytest.approx(np.add.outer([16, 64, 20], range(16)), abs=1)
 
 
-def plan(root, video, name="clip"):
+def in_chunks(name="clip"):
     people = {f"m/{name}/0": LEFT, f"m/{name}/1": RIGHT}
     rows = pd.DataFrame(
         [(trajectory, frame, *box) for trajectory, box in people.items() for frame in range(FRAMES)],
         columns=["trajectory", "frame", *BODY],
-    ).assign(movie="m", video=name, method="given")
-    BOXES.write(root, rows.reindex(columns=list(BOXES.columns), fill_value=0))
+    ).assign(video=name)
     tracks = rows[rows["frame"] % 16 == 0].rename(columns={"frame": "first_frame"})
-    TRACKS.write(root, tracks.assign(track=tracks["trajectory"] + "/" + tracks["first_frame"].astype(str)))
-    about = {"movie": "m", "video": name, "file": video.name, "sha256": "ab", "width": 288, "height": 96, "fps": FPS}
-    return list(jobs.chunks(root, video.parent, pd.DataFrame([about]).assign(duration=4), 2, action_weights(None)))
+    tracks = tracks.assign(track=tracks["trajectory"] + "/" + tracks["first_frame"].astype(str))
+    videos = pd.DataFrame([{"video": name, "sha256": "ab", "width": 288, "height": 96, "fps": FPS}])
+    return list(chunks.chunks(videos, tracks, rows, 2))
 
 
-def by_track(chunks):
+def by_track(video, found):
     return {
         track: feature
-        for job, tracks in chunks
-        for (_, track), feature in zip(tracks, describe_bodies(*job.args)["rows"]["feature"], strict=False)
+        for _, bodies, tracks in found
+        for (_, track), feature in zip(tracks, describe(video, bodies), strict=False)
     }
 
 
-def test_cutting_a_video_into_chunks_changes_no_feature(video, tmp_path, monkeypatch):
-    whole = plan(tmp_path, video)
-    monkeypatch.setattr(jobs, "CHUNK_FRAMES", 48)
-    halves = plan(tmp_path, video)
+def test_cutting_a_video_into_chunks_changes_no_feature(video, monkeypatch):
+    whole = in_chunks()
+    monkeypatch.setattr(chunks, "CHUNK_FRAMES", 48)
+    halves = in_chunks()
     assert (len(whole), len(halves)) == (1, 2)
-    expected, found = by_track(whole), by_track(halves)
+    expected, found = by_track(video, whole), by_track(video, halves)
     assert sorted(found) == ["m/clip/0/16", "m/clip/0/64", "m/clip/1/16", "m/clip/1/64"]
     np.testing.assert_allclose([found[track] for track in expected], list(expected.values()), atol=1e-3)
 
 
-def test_renaming_a_video_leaves_its_cached_work_valid(video, tmp_path):
-    assert plan(tmp_path, video)[0].job.key == plan(tmp_path, video, "renamed")[0].job.key
+def test_renaming_a_video_leaves_its_cached_work_valid():
+    assert in_chunks()[0].key == in_chunks("renamed")[0].key

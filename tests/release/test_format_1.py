@@ -1,8 +1,7 @@
 """What mvad-names 0.1.0 stored, which every later version must open whole.
 
 That version wrote `format_1.zip`, which is never to be written again. It holds the release of the run in conftest.py,
-decisions on that run, the cue weights of a small demo, a ridge matcher trained on three made-up verbs, and a network
-and a captioner whose weights repeat, so that they pack small.
+decisions on that run, and a captioner whose weights repeat, so that it packs small. Its `train/` is rebuilt by any run.
 """
 
 import shutil
@@ -11,24 +10,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from mvad_names.naming.decision.decide import TERMS
-from mvad_names.naming.decision.weights import read_weights
 from safetensors.numpy import load_file
 
 import mvad_names
-from mvad_names.naming.matcher.model import Matcher
 from mvad_names.project.decisions import snapshot
 from mvad_names.release.diff import diff
 from mvad_names.release.export import export
 from mvad_names.release.verify import verify
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 from mvad_names.tables.source import VIDEOS
-
-# As 0.1.0 computed them, for two tracks and three verbs.
-DISTANCES = {
-    "matcher": [[0.00136, 3.02880, 3.12319], [2.77904, 0.00850, 2.70143]],
-    "network": [[146474.8, 145510.2, 145033.8], [133538.0, 132640.2, 131149.4]],
-}
 
 
 @pytest.fixture(scope="module")
@@ -69,19 +59,6 @@ def test_decisions_keep_their_meaning_and_an_undone_one_stays_undone(stored, tmp
         ["film", 0.5, "", "Zoë", " sits.", 0, True, 'Zoë "Z" & Co'],
         [None, None, "Ana waves at ", "Bo", ".", 1, False, None],
     ]
-
-
-@pytest.mark.parametrize("name", DISTANCES)
-def test_a_matcher_gives_the_distances_that_it_gave(stored, name):
-    matcher = Matcher.load(stored / f"train/{name}.safetensors")
-    distances = matcher.distances(np.eye(2, 6, dtype=np.float32), np.eye(3, 4, dtype=np.float32))
-    np.testing.assert_allclose(distances, DISTANCES[name], rtol=1e-4, atol=1e-4)
-
-
-def test_each_cue_keeps_its_weight(stored):
-    rows = pd.read_parquet(stored / "train/weights.parquet")
-    weights = dict(zip(TERMS, read_weights(stored), strict=True))
-    assert [weights[cue] for cue in rows["cue"]] == pytest.approx(rows["weight"].tolist())
 
 
 def test_a_captioner_keeps_its_words_and_weights(stored):

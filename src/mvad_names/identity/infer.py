@@ -24,7 +24,7 @@ DECIDED_PART = 5.0
 """Nats for the rest of a cluster of which nearly all was given one label; less for a smaller part."""
 CERTAIN = 1e4
 """Nats that no other evidence outweighs."""
-NO_STRANGER = 3.0
+NO_STRANGER = 1.5
 """Nats for a refusal of `unknown`. It is not certain, since the face may be a character whom nobody has named yet."""
 FALSE_SHARE = 0.2
 """False faces for each stranger."""
