@@ -1,16 +1,15 @@
 """What each mention does in its sentence, from spaCy's dependency parse."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from spacy.language import Language
+lazy from spacy.tokens import Token
 
 from mvad_names.captions.people.english import AUXILIARIES, DETERMINERS
 from mvad_names.captions.people.lexicon import Lexicon
 from mvad_names.captions.people.usage import noun_phrase_start, pronoun_after, verb_after
 from mvad_names.captions.people.words import Word, split_words
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Token
 
 BATCH = 128
 _OBJECTS = {"dobj", "pobj", "dative"}

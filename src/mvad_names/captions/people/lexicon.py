@@ -1,16 +1,14 @@
 """What English at large says of a word: spaCy's dictionary (WordNet's lemmas) and its word vectors."""
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, NAMES_THAT_ARE_WORDS, TITLES
 from mvad_names.models.parser import load_parser
-
-if TYPE_CHECKING:
-    from spacy.language import Language
 
 # A word is compared with the mean vector of each group of examples. The model has only 20,000 distinct vectors, and
 # Madison shares Chicago's as London does a first name's, so a likeness is a hint that a word's uses may overrule.
@@ -23,6 +21,7 @@ _EXAMPLES = {
 }
 ALIKE = 0.45  # cosine; common nouns score about 0.1 with the names, and first names 0.5 to 0.9
 MARGIN = 0.1
+KINDS = ("noun", "verb", "adj", "adv")
 _AGENT_ENDINGS = ("er", "or", "ist", "ian", "man", "ess", "ant", "ent")
 
 
@@ -30,11 +29,10 @@ class Lexicon:
     """Every method takes a word's key: lower case, without accents."""
 
     def __init__(self, parser: Language) -> None:
-        tables = parser.get_pipe("lemmatizer").lookups
-        kinds = ("noun", "verb", "adj", "adv")
-        self._lemmas = {kind: set(tables.get_table("lemma_index")[kind]) for kind in kinds}
-        self._irregular = {kind: tables.get_table("lemma_exc").get(kind, {}) for kind in kinds}
-        self._endings = {kind: tables.get_table("lemma_rules").get(kind, []) for kind in kinds}
+        self._lemmatizer = parser.get_pipe("lemmatizer")
+        self._lemmas = self._lemmatizer.lookups.get_table("lemma_index")
+        for kind in KINDS:  # spaCy keeps lists, and searches them from the top for each word
+            self._lemmas[kind] = set(self._lemmas[kind])
         self._vocab, self._stop_words = parser.vocab, parser.Defaults.stop_words
         self._means = {
             group: _unit(np.mean([self._vector(word) for word in words.split()], axis=0))
@@ -47,7 +45,7 @@ class Lexicon:
 
     def is_word(self, word: str) -> bool:
         """Whether the dictionary has it. It has some famous people and places too."""
-        if self.is_function_word(word) or any(self.lemma(word, kind) for kind in self._lemmas):
+        if self.is_function_word(word) or any(self.lemma(word, kind) for kind in KINDS):
             return True
         return "-" in word and all(map(self.is_word, word.split("-")))
 
@@ -59,10 +57,10 @@ class Lexicon:
         """Such as "waved" or "knelt". An irregular form that is also a noun, as "rose" is, does not count."""
         if word.endswith("ed"):
             return bool(self.lemma(word, "verb"))
-        return word in self._irregular["verb"] and not word.endswith("ing") and not self.lemma(word, "noun")
+        return self.is_inflected(word) and not word.endswith(("s", "ing")) and not self.lemma(word, "noun")
 
     def is_only(self, word: str, kind: str) -> bool:
-        return [other for other in self._lemmas if self.lemma(word, other)] == [kind]
+        return [other for other in KINDS if self.lemma(word, other)] == [kind]
 
     def is_inflected(self, word: str) -> bool:
         """A plural, a participle or the like, and no dictionary entry as a noun."""
@@ -91,8 +89,8 @@ class Lexicon:
 
     def _lemma(self, word: str, kind: str) -> str | None:
         """The word's dictionary form as a `noun`, `verb`, `adj` or `adv`; None if it cannot be one."""
-        stems = [word.removesuffix(old) + new for old, new in self._endings[kind] if word.endswith(old)]
-        forms = [word, *self._irregular[kind].get(word, ()), *stems]
+        (token,) = Doc(self._vocab, [word], pos=[kind.upper()])
+        forms = [word, *self._lemmatizer.rule_lemmatize(token)]
         return next((form for form in forms if len(form) > 1 and form in self._lemmas[kind]), None)
 
     def _likeness_of(self, word: str) -> dict[str, float]:
