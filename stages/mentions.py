@@ -87,8 +87,10 @@ def _review(stage: Stage, found: People, captions: pd.DataFrame) -> tuple[People
 
 def _with_verbs_of_corrections(stage: Stage, mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
     """Parse again the captions in which a reviewer has marked a mention."""
-    revised = mentions.loc[mentions["origin"] == "review", CAPTION_KEY].drop_duplicates().merge(captions)
-    rows = mentions.reset_index().merge(revised.rename_axis("row").reset_index())
+    revised = mentions.loc[mentions["origin"] == "review", CAPTION_KEY].drop_duplicates()
+    revised = revised.merge(captions, on=CAPTION_KEY, validate="one_to_one")
+    numbered = revised.rename_axis("row").reset_index()
+    rows = mentions.reset_index().merge(numbered, on=CAPTION_KEY, validate="many_to_one")
     if len(rows):
         spans = [(row, start, end, None) for row, start, end in rows[["row", "start", "end"]].to_numpy().tolist()]
         for _, result in stage.map(parse_spans, [_job("", revised["text"].tolist(), spans)]):

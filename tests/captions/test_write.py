@@ -8,28 +8,26 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mvad_names.captions.edit import replace_spans
-from mvad_names.captions.write import write_back
+from mvad_names.captions.write import named_copies
 
 TIMING = "00:00:01,000 --> 00:00:02,000"
 
 
 @pytest.fixture(scope="module")
-def fill(read, tmp_path_factory):
+def fill(read):
     """The bytes of the one caption file, with `name` for each SOMEONE."""
-    root = tmp_path_factory.mktemp("data")
 
     def fill(files, name):
         found = read(files)
-        found.write(root)
         spans = [
             (*key, *someone.span(), name)
             for *key, text in found.captions.itertuples(index=False)
             for someone in re.finditer(r"SOMEONE|\[\.\.\.\]", text)
         ]
         names = pd.DataFrame(spans, columns=["movie", "clip", "caption", "start", "end", "character"])
-        (path,) = write_back(root, names, root / "named")
-        assert path.relative_to(root / "named").as_posix() in files
-        return path.read_bytes()
+        ((file, content),) = named_copies(found.files, names)
+        assert file in files
+        return content
 
     return fill
 

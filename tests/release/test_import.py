@@ -13,9 +13,9 @@ from mvad_names.decisions.log import Log
 from mvad_names.errors import UserError
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
-from mvad_names.project.given import read_pins
-from mvad_names.project.given import read_tracks as read_given
 from mvad_names.project.importing import save_inputs
+from mvad_names.project.supplied import read_pins
+from mvad_names.project.supplied import read_tracks as read_given
 from mvad_names.release.importing.inputs import ImportedInputs
 from mvad_names.release.importing.texts import read_split_lists
 from mvad_names.release.importing.tracks import Track, read_tracks, usable

@@ -2,7 +2,7 @@ import csv
 
 import pandas as pd
 
-from mvad_names.project.given import read_pins
+from mvad_names.project.supplied import read_pins
 from mvad_names.release.sheets import sheet
 from mvad_names.source.scan import SourceFile
 from mvad_names.tables.captions import SPLIT

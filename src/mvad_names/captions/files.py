@@ -39,7 +39,7 @@ def is_cast(file: SourceFile) -> bool:
     return name.suffix in SHEETS and name.name.partition(".")[0] in ("cast", "characters")
 
 
-def promises_captions(file: SourceFile) -> bool:
+def named_as_captions(file: SourceFile) -> bool:
     """Whether the file's name alone says that it holds captions."""
     suffix = file.path.suffix.lower()
     return suffix in SUBTITLES or (suffix in SHEETS and bool(_LIKELY_NAME.search(file.path.name)))
@@ -73,7 +73,7 @@ def parse_file(file: SourceFile, videos: Container[str], lists: Mapping[Path, Pa
     elif suffix in SUBTITLES or re.search(r"^[\d:,.]+ --> \d", text.content[:200], re.MULTILINE):
         parsed = parse_subtitles(text.content, videos)
     else:
-        parsed = parse_listing(text.content, videos, promises_captions(file))
+        parsed = parse_listing(text.content, videos, named_as_captions(file))
         sentences = sum(bool(_SENTENCE.search(entry.text)) for entry in parsed.entries[:SAMPLE_ROWS])
         if 2 * sentences < len(parsed.entries[:SAMPLE_ROWS]) and not _CAPTION_NAME.search(file.path.name):
             raise UnusableFile(f"its rows hold no sentences; if they are captions, name it `captions{suffix}`")

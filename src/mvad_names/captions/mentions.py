@@ -56,7 +56,7 @@ def parse_spans(texts: Sequence[str], mentions: Sequence[Mention]) -> dict[str, 
 def keyed(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
     """The mentions with the movie, clip and caption of the row of `captions` that each is in."""
     keys = captions[CAPTION_KEY].iloc[mentions["row"].to_numpy(int)].reset_index(drop=True)
-    return keys.join(mentions.drop(columns="row"))
+    return pd.concat([keys, mentions.drop(columns="row")], axis=1)
 
 
 def joined(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

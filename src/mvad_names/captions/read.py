@@ -3,12 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 
 import pandas as pd
 
 from mvad_names.captions.cast import CastEntry, read_cast
-from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, is_companion, parse_file, promises_captions
+from mvad_names.captions.files import CaptionFile, corpus_lists, is_cast, is_companion, named_as_captions, parse_file
 from mvad_names.captions.footage import Footage
 from mvad_names.captions.formats.entry import Entry
 from mvad_names.captions.ids import natural
@@ -36,12 +35,6 @@ class Captions:
     usable: int
     unusable: int
 
-    def write(self, root: Path) -> None:
-        CLIPS.write(root, self.clips)
-        CAPTIONS.write(root, self.captions)
-        CAST.write(root, self.cast)
-        CAPTION_FILES.write(root, self.files)
-
 
 class _Report:
     def __init__(self) -> None:
@@ -53,7 +46,7 @@ class _Report:
 
     def refuse(self, file: SourceFile, cause: str) -> None:
         self.add(file, cause)
-        self.unusable += is_cast(file) or promises_captions(file)
+        self.unusable += is_cast(file) or named_as_captions(file)
 
 
 def read_captions(files: list[SourceFile], videos: pd.DataFrame, params: IngestParams) -> Captions:

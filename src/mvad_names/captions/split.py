@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mvad_names.captions.allot import Demand, allot
+from mvad_names.captions.quotas import Demand, quotas
 from mvad_names.files import digest
+from mvad_names.intervals import Intervals, chains
 from mvad_names.tables.captions import SPLIT_NAMES
 
 
@@ -41,7 +42,7 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
     It tells whether the optimum was proved, how many overlaps the pins cut, and whether one chain of overlaps is more
     than train can take.
     """
-    scenes = overlapping(clips)
+    scenes = sharing_footage(clips)
     units = [unit for scene in scenes for unit in _by_pin(scene)]
     # Ordered by a hash of their own ids, units and characters owe nothing to the order or the spelling of the input.
     units.sort(key=lambda unit: digest([seed, unit[0].clip]))
@@ -61,7 +62,7 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
             by_character[row, column] = count
     pins, sizes, single = (np.array([signature[field] for signature in alike]) for field in range(3))
     members = np.array([len(group) for group in alike.values()])
-    counts, exact = allot(Demand(members, pins, sizes, by_character, np.stack([single, sizes - single])), shares)
+    counts, exact = quotas(Demand(members, pins, sizes, by_character, np.stack([single, sizes - single])), shares)
 
     rows = [
         (clip.clip, SPLIT_NAMES[side])
@@ -76,22 +77,20 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
     }
 
 
-def overlapping(clips: Sequence[Clip]) -> list[list[Clip]]:
+def sharing_footage(clips: Sequence[Clip]) -> list[list[Clip]]:
     """Clips that share footage, directly or through others, as groups. Those that only touch share none."""
-    groups = [[clip] for clip in clips if not clip.window]
-    timeline, reach = None, 0.0
-    for (clock, start, end), _, clip in sorted((clip.window, clip.clip, clip) for clip in clips if clip.window):
-        if clock != timeline or start >= reach:
-            groups.append([])
-            timeline, reach = clock, end
-        groups[-1].append(clip)
-        reach = max(reach, end)
-    return groups
+    clips = sorted(clips, key=lambda clip: (clip.window or (), clip.clip))
+    windows = Intervals(*zip(*(clip.window or (None, 0, 0) for clip in clips), strict=True))
+    groups: dict[int | str, list[Clip]] = defaultdict(list)
+    for clip, chain in zip(clips, chains(windows).tolist(), strict=True):
+        groups[chain if clip.window else clip.clip].append(clip)
+    return list(groups.values())
 
 
 def balance(split: pd.DataFrame, mentions: pd.DataFrame, shares: Sequence[float]) -> dict[str, float]:
     """How well a split meets the constraints. A figure with nothing to measure is NaN."""
-    named = mentions[["movie", "clip", "character"]].dropna().drop_duplicates().merge(split)
+    named = mentions[["movie", "clip", "character"]].dropna().drop_duplicates()
+    named = named.merge(split, on=["movie", "clip"], validate="many_to_one")
     people, movies = _tally(named, ["movie", "character"]), _tally(split, ["movie"])
     used = people[:, np.array(shares) > 0]
     covered = used[people.sum(axis=1) >= used.shape[1]].all(axis=1)

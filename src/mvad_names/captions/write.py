@@ -1,20 +1,18 @@
 """Writing captions back in the files that they came in, with names in place and all else untouched."""
 
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Iterator
 
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
 from mvad_names.captions.formats.markup import escape, keep_as_cell, spell_out
-from mvad_names.files import replacing
-from mvad_names.tables.captions import CAPTION_FILES
 
 Span = tuple[int, int, str]
 
 
-def write_back(root: Path, names: pd.DataFrame, folder: Path) -> list[Path]:
-    """Copy each caption file below `folder`, with `character` for each `start` to `end` that `names` gives.
+def named_copies(files: pd.DataFrame, names: pd.DataFrame) -> Iterator[tuple[str, bytes]]:
+    """Each file of `CAPTION_FILES` and its content, with `character` for each `start` to `end` that `names` gives.
 
     `names` also has movie, clip and caption. Rows with a null character change nothing.
     """
@@ -23,8 +21,7 @@ def write_back(root: Path, names: pd.DataFrame, folder: Path) -> list[Path]:
     for movie, clip, caption, start, end, character in named.itertuples(index=False):
         spans[movie, clip, caption].append((int(start), int(end), character))
 
-    written = []
-    for file, rows in CAPTION_FILES.read(root).groupby("file"):
+    for file, rows in files.groupby("file"):
         encoding, syntax = rows["encoding"].iloc[0], rows["syntax"].iloc[0]
         pieces = rows[["before", "raw", "movie", "clip", "caption"]].itertuples(index=False, name=None)
         text = "".join(before + _named(raw, syntax, spans.get(tuple(key), [])) for before, raw, *key in pieces)
@@ -32,10 +29,7 @@ def write_back(root: Path, names: pd.DataFrame, folder: Path) -> list[Path]:
             data = text.encode(encoding)
         except UnicodeEncodeError:  # a name that Windows-1252 cannot spell; the mark tells spreadsheets of the change
             data = text.encode("utf-8-sig")
-        written.append(folder / str(file))
-        with replacing(written[-1]) as scratch:
-            scratch.write_bytes(data)
-    return written
+        yield str(file), data
 
 
 def _named(raw: str, syntax: str, spans: list[Span]) -> str:

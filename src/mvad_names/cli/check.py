@@ -1,6 +1,17 @@
 """`mvad-names check`"""
 
+lazy import shutil
+
 import click
+
+lazy from mvad_names.params.model import Params
+lazy from mvad_names.project.demo import ensure_demo
+lazy from mvad_names.project.fingerprints import require_weights
+lazy from mvad_names.project.inputs import read_inputs
+lazy from mvad_names.project.layout import Project
+lazy from mvad_names.project.template import check_pin
+lazy from mvad_names.source.estimate import estimate, spoken
+lazy from mvad_names.workers import worker_count
 
 
 @click.command()
@@ -9,17 +20,6 @@ def command() -> None:
 
     Exits with 1 if a file would be skipped. Only headers are read: damage deep in a video shows when it is decoded.
     """
-    import shutil
-
-    from mvad_names.params.model import Params
-    from mvad_names.project.demo import ensure_demo
-    from mvad_names.project.fingerprints import require_weights
-    from mvad_names.project.inputs import read_inputs
-    from mvad_names.project.layout import Project
-    from mvad_names.project.template import check_pin
-    from mvad_names.source.estimate import estimate, spoken
-    from mvad_names.workers import worker_count
-
     project = Project.find()
     check_pin(project)
     params = project.params(Params)

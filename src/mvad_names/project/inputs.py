@@ -11,9 +11,9 @@ from mvad_names.errors import UserError
 from mvad_names.files import sha256
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.captions import IngestParams
-from mvad_names.project.given import read_pins, read_tracks
 from mvad_names.project.layout import Project
 from mvad_names.project.stage import refuse_if_mostly_unusable
+from mvad_names.project.supplied import read_pins, read_tracks
 from mvad_names.source.scan import Listing, Skip, portrait_folder, scan
 from mvad_names.source.videos import describe_videos
 from mvad_names.tables.source import PORTRAITS

@@ -12,6 +12,7 @@ from mvad_names.files import read_memo, sha256, stamp_of, write_json
 from mvad_names.parallel import Job, ParallelMap
 from mvad_names.source.scan import Skip, SourceFile, composed
 from mvad_names.tables.source import VIDEOS
+lazy from mvad_names.video.reader import probe
 
 FACTS = [name for name in VIDEOS.columns if name not in ("movie", "video", "file")]
 BYTES_A_SECOND = 50e6
@@ -23,8 +24,6 @@ def video_id(file: SourceFile) -> str:
 
 
 def examine(path: Path, hashed: bool) -> Result:
-    from mvad_names.video.reader import probe
-
     info = probe(path)
     return {
         "facts": pd.DataFrame(

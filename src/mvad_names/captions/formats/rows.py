@@ -1,21 +1,19 @@
-"""Rows of delimited text.
+"""Rows of delimited text, with each cell as the file spells it, so that a name can be written in its place."""
 
-The `csv` module tells no offsets, which writing a caption back in place needs, and takes any leading quote for
-quoting, so that `"Stop," he signs.` loses its quotes and an unclosed one swallows the rows below.
-"""
-
+import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from mvad_names.captions.formats.text import LINE, LINE_BREAK
+from mvad_names.captions.formats.text import LINE
 
 DELIMITERS = "\t,;|"
 SAMPLE_LINES = 200
-_QUOTED = r' *+"(?:[^"]++|"")*+" *+'
-_IS_QUOTED = re.compile(_QUOTED).fullmatch
+MAX_LINES_A_ROW = 100  # how far the end of a quoted cell is sought
+_IS_QUOTED = re.compile(r' *+"(?:[^"]++|"")*+" *+').fullmatch
 
 
 class Row(NamedTuple):
@@ -54,28 +52,25 @@ def likely_delimiters(text: str) -> list[str]:
 
 def split_rows(text: str, delimiter: str) -> Iterator[Row]:
     """The rows that hold anything, less their empty cells at the end."""
-    mark = re.escape(delimiter)
-    quoted = re.compile(rf"{_QUOTED}(?={mark}|[\r\n]|\Z)")
-    bare = re.compile(rf"[^{mark}\r\n]*")
-    another_row = re.compile(r"[\r\n][^\r\n\t]*\t" if delimiter == "\t" else rf"[\r\n][^\s{mark}]+{mark}\S")
-    position, number = 0, 1
-    while position < len(text) and (line := LINE.match(text, position)):
-        start, breaks = position, 1
-        if '"' not in line[1]:
-            cells, position = line[1].split(delimiter), line.end()
-        else:
-            cells = []
-            while not cells or text.startswith(delimiter, position):
-                position += bool(cells)
-                cell = quoted.match(text, position)
-                if not cell or another_row.search(cell[0]):
-                    cell = bare.match(text, position)
-                cells.append(cell[0] if cell else "")
-                position += len(cells[-1])
-            position = rest.end() if (rest := LINE.match(text, position)) else position
-            breaks = len(re.findall(LINE_BREAK, text[start:position]))
+    lines = enumerate(LINE.finditer(text), 1)
+    for number, line in lines:
+        cells = line[1].split(delimiter)
+        if '"' in line[1] and (values := _quoted_values(text, line.start(), delimiter)):
+            *_, (_, last) = (number, line), *islice(lines, "".join(values).count("\n"))
+            pieces = iter(text[line.start() : last.end(1)].split(delimiter))
+            cells = [delimiter.join(islice(pieces, cell.count(delimiter) + 1)) for cell in values]
         while cells and not value(cells[-1]):
             cells.pop()
         if cells:
-            yield Row(number, start, cells)
-        number += breaks
+            yield Row(number, line.start(), cells)
+
+
+def _quoted_values(text: str, start: int, delimiter: str) -> list[str] | None:
+    """The row at `start`. None where its quotes are no quoting, as in `"Stop," he signs.`, or would swallow a row."""
+    padding = re.compile(f'(?<=") +(?=[{delimiter}]|$)')
+    lines = (padding.sub("", line[1]) + "\n" for line in islice(LINE.finditer(text, start), MAX_LINES_A_ROW))
+    another_row = r"\n.*\t" if delimiter == "\t" else rf"\n[^\s{delimiter}]+[{delimiter}]\S"
+    with suppress(csv.Error):
+        values = next(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
+        return None if any(re.search(another_row, cell) for cell in values) else values
+    return None

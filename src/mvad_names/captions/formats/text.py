@@ -24,26 +24,23 @@ class Text(NamedTuple):
     bom: str  # U+FEFF if the file began with it, else empty
 
 
-def read_text(path: Path) -> Text:
-    """UTF-8 or Windows-1252, or any Unicode encoding that a byte order mark announces."""
+def read_bytes(path: Path) -> bytes:
     try:
         if (size := path.stat().st_size) > MAX_FILE_BYTES:
             raise UnusableFile(f"{size / 1e6:.0f} MB is over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB; split it")
-        data = path.read_bytes() if size else b""
+        if not size:
+            raise UnusableFile("the file is empty")
+        return path.read_bytes()
     except OSError as error:
         raise UnusableFile(f"cannot be read: {error.strerror}") from None
-    if not data:
-        raise UnusableFile("the file is empty")
+
+
+def read_text(path: Path) -> Text:
+    return decode(read_bytes(path))
+
+
+def decode(data: bytes) -> Text:
+    """UTF-8 or Windows-1252, or any Unicode encoding that a byte order mark announces."""
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
-    content, encoding, marked = (
-        decoded.unicode_markup or "",
-        decoded.original_encoding or "",
-        decoded.detector.sniffed_encoding,
-    )
-    if (
-        encoding not in ([marked] if marked else ENCODINGS)
-        or decoded.contains_replacement_characters
-        or "\0" in content
-    ):
-        raise UnusableFile("not plain text in UTF-8, Windows-1252 or UTF-16 with a byte order mark; save it as UTF-8")
-    return Text(content, encoding, "\ufeff" if marked else "")
+    bom = "\ufeff" if decoded.detector.sniffed_encoding else ""
+    return Text(decoded.unicode_markup or "", decoded.original_encoding or "utf-8", bom)

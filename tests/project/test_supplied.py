@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 from mvad_names.errors import UserError
-from mvad_names.project.given import read_pins, read_tracks
+from mvad_names.project.supplied import read_pins, read_tracks
 from mvad_names.source.scan import SourceFile
 from mvad_names.tables.source import GIVEN_BOXES
 

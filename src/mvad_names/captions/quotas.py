@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy import sparse
+lazy from scipy.optimize import Bounds, LinearConstraint, milp
 
 Ints = NDArray[np.int_]
 # Counted in branch-and-bound nodes and not in seconds, so that every machine stops at the same answer.
@@ -24,15 +26,15 @@ class Demand(NamedTuple):
 
 
 class _Goal(NamedTuple):
-    """That `weights @ counts[:, side]` lie from `low` to `high`."""
+    """That `terms @ counts[:, side]` lie from `low` to `high`."""
 
-    weights: Ints
+    terms: Ints
     side: int
     low: int
     high: float
 
 
-def allot(demand: Demand, shares: Sequence[float]) -> tuple[Ints, bool]:
+def quotas(demand: Demand, shares: Sequence[float]) -> tuple[Ints, bool]:
     """Counts of shape (kinds, splits), and whether they are proved best.
 
     The goals come in ranks. Each rank is met as well as it can be without giving up any of those above it.
@@ -75,11 +77,11 @@ def _apportion(total: int, shares: Sequence[float]) -> list[int]:
     return [int(size) for size in sizes]
 
 
-def _share_out(weights: Ints, members: Ints, shares: Sequence[float]) -> list[_Goal]:
+def _share_out(terms: Ints, members: Ints, shares: Sequence[float]) -> list[_Goal]:
     """Each split's share, rounded either way. Train comes first: nobody is tested who was never seen."""
-    total = int(weights @ members)
+    total = int(terms @ members)
     ideal = np.round(total * np.array(shares), 6)
-    return [_Goal(weights, side, max(int(x), min(total, side == 0)), np.ceil(x)) for side, x in enumerate(ideal)]
+    return [_Goal(terms, side, max(int(x), min(total, side == 0)), np.ceil(x)) for side, x in enumerate(ideal)]
 
 
 def _chords() -> tuple[Ints, Ints]:
@@ -89,7 +91,7 @@ def _chords() -> tuple[Ints, Ints]:
 
 def _cost(goals: list[_Goal], counts: Ints) -> int:
     slopes, intercepts = _chords()
-    values = [(goal, int(goal.weights @ counts[:, goal.side])) for goal in goals]
+    values = [(goal, int(goal.terms @ counts[:, goal.side])) for goal in goals]
     return int(sum((slopes * max(goal.low - x, x - goal.high, 0) + intercepts).max() for goal, x in values))
 
 
@@ -97,9 +99,6 @@ def _minimise(
     goals: list[_Goal], held: list[tuple[list[_Goal], int]], members: Ints, ceiling: Ints
 ) -> tuple[Ints | None, bool]:
     """The cheapest counts for `goals` among those that cost no more than stated for each rank in `held`."""
-    from scipy import sparse
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
     kinds, sides = ceiling.shape
     ranks = [*held, (goals, np.inf)]
     every = [goal for rank, _ in ranks for goal in rank]
@@ -107,9 +106,9 @@ def _minimise(
     # The variables: the counts, split by split; then for each goal the parts of its miss between two knots.
     slopes, _ = _chords()
     widths = np.r_[np.diff(_KNOTS)[:-1], np.inf]
-    weights = sparse.csr_array(np.stack([goal.weights for goal in every]))
+    terms = sparse.csr_array(np.stack([goal.terms for goal in every]))
     on_side = np.array([goal.side for goal in every])[:, None] == range(sides)
-    value = sparse.hstack([weights.multiply(on_side[:, [side]]) for side in range(sides)])
+    value = sparse.hstack([terms.multiply(on_side[:, [side]]) for side in range(sides)])
     miss = sparse.kron(sparse.eye_array(len(every)), np.ones((1, len(slopes))))
     cost = np.kron(rank_of == np.arange(len(ranks))[:, None], slopes)
     placed = sparse.hstack([sparse.eye_array(kinds)] * sides)
