@@ -137,3 +137,14 @@ def test_shrinking_fine_stripes_gives_grey_not_moire():
     stripes = np.tile(np.array([0, 255], np.uint8), (400, 200))
     assert resize(stripes, (57, 57)) == pytest.approx(127.5, abs=2)
     assert cut(stripes, np.array([20.0, 20, 340, 340]), (57, 57), 0) == pytest.approx(127.5, abs=2)
+
+
+@pytest.mark.parametrize(("mode", "axis"), [("left_right", 1), ("top_bottom", 0)])
+@pytest.mark.parametrize("squeeze", [1, 2])
+def test_flagged_3d_shows_one_eye_in_its_true_shape(cards, encode, mode, axis, squeeze):
+    eyes = [card[:, ::squeeze] if axis else card[::squeeze] for card in (cards.draw(5), cards.draw(9))]
+    path = encode("a.mkv", [np.concatenate(eyes, axis)] * 2, prepare=lambda s: s.metadata.update(stereo_mode=mode))
+    with Video(path) as video:
+        frame, (width, height, aspect, *_) = next(video.frames()), video.info
+        assert (frame.rgb().shape, cards.number(frame)) == (eyes[0].shape, 5)
+        assert width * aspect / height == pytest.approx(cards.WIDTH / cards.HEIGHT)

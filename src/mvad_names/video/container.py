@@ -31,9 +31,9 @@ class Container:
     """The video stream of an open file, with its decoder."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._file = path, _open(path)
+        self._path, self._file = path, open_media(path)
         try:
-            self.stream = _main_stream(self._file)
+            self.stream = main_stream(self._file)
             self.format = self._file.format.name.split(",")[0]
             self.duration = self._stated_duration()
             self._check()
@@ -79,7 +79,7 @@ class Container:
             return
         errors: list[str] = []
         end, broken = 0.0, self.duration < stated
-        with demuxer_errors(errors, endings=True), _open(self._path) as file:
+        with demuxer_errors(errors, endings=True), open_media(self._path) as file:
             listed = len((stream := file.streams[self.stream.index]).index_entries)
             with suppress(av.FFmpegError):
                 file.seek(round(stated * av.time_base))
@@ -126,7 +126,7 @@ def check_size(width: int, height: int) -> None:
         raise UnusableFile(f"its picture is {width}x{height}, over the limit of {MAX_SIDE} pixels a side")
 
 
-def _open(path: Path) -> InputContainer:
+def open_media(path: Path) -> InputContainer:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -142,7 +142,7 @@ def _open(path: Path) -> InputContainer:
         raise UnusableFile("it is not a video, or its header is corrupt or truncated") from None
 
 
-def _main_stream(file: InputContainer) -> av.VideoStream:
+def main_stream(file: InputContainer) -> av.VideoStream:
     """The largest moving picture. Cover art and thumbnails are video streams too, and may come first."""
 
     def rank(stream: av.VideoStream) -> tuple[bool, int]:

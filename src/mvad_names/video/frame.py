@@ -20,13 +20,18 @@ _PLANAR = {
     for name, bits in (("yuv{}p", 8), ("yuvj{}p", 8), ("yuv{}p10le", 10), ("yuv{}p12le", 12))
     for sampling in (420, 422, 444)
 }
+_EYES = {1: (2, 1), 2: (1, 2)}  # pictures across and down, for FFmpeg's side-by-side and top-and-bottom 3D
+NARROWEST_FILM, WIDEST_FILM = 1.3, 2.6  # width over height; films lie from 4:3 to 2.4:1
 
 
 class Geometry:
     """How a video's pictures become upright frames, all of the first one's size."""
 
     def __init__(self, first: av.VideoFrame) -> None:
-        self.stored = first.width, first.height
+        self.decoded = first.width, first.height
+        stereo = first.side_data.get("STEREO3D")
+        self._eyes = _EYES.get(int(np.frombuffer(bytes(stereo), np.int32)[0]) if stereo else 0, (1, 1))
+        self.stored = first.width // self._eyes[0], first.height // self._eyes[1]
         matrix = first.side_data.get("DISPLAYMATRIX")
         a, b, _, c, d = np.frombuffer(bytes(matrix), np.int32)[:5].tolist() if matrix else (1, 0, 0, 0, 1)
         # The matrix shows the stored pixel (x, y) at (ax + cy, bx + dy).
@@ -34,6 +39,16 @@ class Geometry:
         self._flip_x, self._flip_y = (c < 0, b < 0) if self.transposed else (a < 0, d < 0)
         self.size = self.stored[::-1] if self.transposed else self.stored
         self.reformatter = VideoReformatter()  # costly to set up, so a video's frames share one
+
+    def one_eye(self, plane: NDArray[Any]) -> NDArray[Any]:
+        """The left or top picture of a 3D frame, so that nobody is seen twice."""
+        return plane[: len(plane) // self._eyes[1], : plane.shape[1] // self._eyes[0]]
+
+    def pixel_aspect(self, stated: float) -> float:
+        """An upright pixel's width over its height. 3D files often squeeze each eye to half, and do not say so."""
+        shape, (across, down) = stated * self.stored[0] / self.stored[1], self._eyes
+        aspect = stated * across if shape < NARROWEST_FILM else stated / down if shape > WIDEST_FILM else stated
+        return 1 / aspect if self.transposed else aspect
 
     def upright(self, plane: Image) -> Image:
         if self.transposed:
@@ -91,7 +106,7 @@ class Frame:
     @cached_property
     def _picture(self) -> av.VideoFrame:
         """The picture in planar YUV."""
-        picture, (width, height) = self._decoded, self._geometry.stored
+        picture, (width, height) = self._decoded, self._geometry.decoded
         if picture.format.name in _PLANAR and (picture.width, picture.height) == (width, height):
             return picture
         from_rgb = picture.format.is_rgb or picture.format.has_palette
@@ -122,7 +137,8 @@ class Frame:
         """A view of one of the picture's planes."""
         plane = self._picture.planes[number]
         rows = np.frombuffer(memoryview(plane), np.uint8, plane.height * plane.line_size).reshape(plane.height, -1)
-        return rows.view(np.uint8 if _PLANAR[self._picture.format.name] == 8 else "<u2")[:, : plane.width]
+        samples = rows.view(np.uint8 if _PLANAR[self._picture.format.name] == 8 else "<u2")
+        return self._geometry.one_eye(samples[:, : plane.width])
 
     def _plane(self, number: int) -> Image:
         pixels = self._in_8_bits(self._stored(number))

@@ -92,7 +92,7 @@ class Video:
 
     @cached_property
     def info(self) -> VideoInfo:
-        aspect = 1 / self._aspect if self._geometry.transposed else self._aspect
+        aspect = self._geometry.pixel_aspect(self._aspect)
         duration = self._duration or len(self._packets().seconds) / self._fps
         return VideoInfo(*self._geometry.size, aspect, self._fps, duration)
 
