@@ -19,11 +19,12 @@ import pandas as pd
 import torch
 from threadpoolctl import threadpool_limits
 
+from mvad_names.faces.chunked import ChunkedVideo
 from mvad_names.faces.jobs import work_on_chunk
-from mvad_names.faces.output import writing
-from mvad_names.faces.plan import Plan
+from mvad_names.faces.rows import video_rows
 from mvad_names.params.section import read_document
 from mvad_names.params.tracks import FramesParams, TrackParams
+from mvad_names.project.tracks import writing_tracks
 from mvad_names.tables.tracks import BOXES, SAMPLES
 from mvad_names.video.chunks import chunks
 from mvad_names.video.extensions import EXTENSIONS
@@ -39,16 +40,16 @@ def run(videos: list[Path], sampling: FramesParams, params: TrackParams) -> tupl
     start = time.process_time()
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
-        with writing(root) as output, SAMPLES.writer(root) as samples:
+        with writing_tracks(root) as output, SAMPLES.writer(root) as samples:
             for path in videos:
                 info = probe(path)
                 parts = [sample_frames(path, *window, sampling) for window in windows(info.duration, sampling)]
                 samples.add("movie", pd.concat(part["samples"] for part in parts).assign(video=path.stem))
                 index = parts[0]["index"]
                 times, ranges = index["time"].to_numpy(), chunks(index["keyframe"].to_numpy())
-                plan = Plan("movie", path.stem, path.name, "", *info[:4], times, ranges, None)
-                results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, root, params, ""))
-                output.add_video(plan, plan.assemble(results, params))
+                chunked = ChunkedVideo("movie", path.stem, path.name, "", *info[:4], times, ranges, None)
+                results = (work_on_chunk(*job.args) for job in chunked.jobs(path, params, ""))
+                output.add("movie", video_rows(chunked, chunked.assemble(results, params)))
                 frames, hours = frames + len(index), hours + len(index) / info.fps / 3600
         seconds = time.process_time() - start
         boxes = BOXES.read(root)

@@ -17,7 +17,9 @@ def main(stage: Stage) -> None:
     rows = []
     with CLUSTERS.writer(stage.data) as writer:
         for movie in progress("cluster", movies):
-            faces = TRAJECTORIES.read(stage.data, movie).merge(EMBEDDINGS.read(stage.data, movie))
+            faces = TRAJECTORIES.read(stage.data, movie).merge(
+                EMBEDDINGS.read(stage.data, movie), on=["movie", "trajectory"], validate="1:1"
+            )
             clusters, cut = cluster_movie(faces, None if params.distance == "auto" else params.distance)
             writer.add(movie, clusters)
             rows.append((movie, cut, clusters["cluster"].nunique()))

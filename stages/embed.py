@@ -2,10 +2,10 @@
 
 import pandas as pd
 
-from mvad_names.faces.embed import embed_portrait, embed_trajectories, trajectory_jobs
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
 from mvad_names.params.faces import EmbedParams
+from mvad_names.project.embedding import embed_portrait, embed_stored_faces, face_jobs
 from mvad_names.project.stage import Stage, run
 from mvad_names.tables.faces import EMBEDDINGS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.source import PORTRAITS, VIDEOS
@@ -15,10 +15,10 @@ def main(stage: Stage) -> None:
     params = stage.params(EmbedParams)
     weights = Weights.read(stage.data / "models" / "face.json", stage.weights(params))
 
-    jobs = trajectory_jobs(stage.data, VIDEOS.read(stage.data), weights, params.crops)
+    jobs = face_jobs(stage.data, VIDEOS.read(stage.data), weights, params.crops)
     count = 0
     with EMBEDDINGS.writer(stage.data) as writer:
-        for job, result in stage.map(embed_trajectories, jobs):
+        for job, result in stage.map(embed_stored_faces, jobs):
             writer.add(job.movie, result["rows"].assign(trajectory=job.args[0]))
             count += len(result["rows"])
 

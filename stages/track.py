@@ -5,13 +5,14 @@ from itertools import groupby
 import pandas as pd
 
 from mvad_names.faces.jobs import work_on_chunk
-from mvad_names.faces.output import writing
-from mvad_names.faces.plan import plan_movie
+from mvad_names.faces.rows import video_rows
 from mvad_names.models.weights import Weights
 from mvad_names.params.tracks import TrackParams
 from mvad_names.project.stage import Stage, run
+from mvad_names.project.tracks import read_chunked, writing_tracks
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, DAMAGE, SHOTS, TRACKS, TRAJECTORIES
+from mvad_names.video.stored import Indexed
 
 
 def main(stage: Stage) -> None:
@@ -21,21 +22,22 @@ def main(stage: Stage) -> None:
     jobs = [
         job
         for movie, videos in movies.items()
-        for plan in plan_movie(stage.data, movie, videos).values()
-        for job in plan.jobs(stage.source, stage.data, params, weights)
+        for video in read_chunked(stage.data, movie, videos).values()
+        for job in video.jobs(Indexed(stage.source / video.file, stage.data, movie, video.video), params, weights)
     ]
 
     faceless, flaws, past_the_end = [], [], 0
-    with writing(stage.data) as output:
+    with writing_tracks(stage.data) as writer:
         for movie, of_movie in groupby(stage.map(work_on_chunk, jobs), key=lambda pair: pair[0].movie):
-            plans = plan_movie(stage.data, movie, movies[movie])  # read again: all movies' indexes would fill memory
+            chunked = read_chunked(stage.data, movie, movies[movie])  # again: all movies' indexes would fill memory
             for file, of_file in groupby(of_movie, key=lambda pair: pair[0].file):
-                plan = plans[file]
-                if not output.add_video(plan, plan.assemble((result for _, result in of_file), params)):
+                video = chunked[file]
+                parts = video.assemble((result for _, result in of_file), params)
+                if not writer.add(movie, video_rows(video, parts)):
                     faceless.append(file)
-                flaws += plan.damage
-                if plan.given is not None:
-                    past_the_end += int((plan.given["frame"] >= len(plan.times)).sum())
+                flaws += video.damage
+                if video.supplied is not None:
+                    past_the_end += int((video.supplied["frame"] >= len(video.times)).sum())
 
     damage = pd.concat(flaws).drop_duplicates() if flaws else DAMAGE.empty()
     DAMAGE.write(stage.data, damage)
@@ -53,7 +55,7 @@ def main(stage: Stage) -> None:
         )
     if past_the_end:
         stage.note(f"Left out {past_the_end} of the boxes in tracks.csv: their frames lie past the end of the video.")
-    counts = output.counts
+    counts = writer.counts
     stage.metrics(
         **{table.name.removeprefix("track/"): counts[table.name] for table in (SHOTS, TRAJECTORIES, TRACKS, BOXES)},
         videos_without_faces=len(faceless),

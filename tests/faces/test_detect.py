@@ -8,10 +8,11 @@ from PIL import Image
 
 from mvad_names.boxes import iou
 from mvad_names.errors import UnusableFile
-from mvad_names.faces.crops import CROP_SIZE, Photo, decode, portrait_crop
+from mvad_names.faces.crops import CROP_SIZE, Photo, portrait_crop
 from mvad_names.faces.detect import Detector
 from mvad_names.faces.networks import ONET, PNET, RNET, judge
 from mvad_names.faces.pyramid import Pyramid
+from mvad_names.video.jpeg import decode
 
 PEOPLE = [(0, 60, 70, 50), (1, 170, 90, 112), (2, 370, 130, 220)]
 
@@ -64,14 +65,14 @@ def test_a_portrait_gives_its_largest_face_turned_upright(studio, tmp_path):
     turned = Image.fromarray(studio.picture(*PEOPLE, size=(480, 260))).rotate(90, expand=True)
     (exif := Image.Exif())[0x0112] = 6
     turned.save(tmp_path / "group é.jpg", exif=exif, quality=95)
-    alone, group = (decode(portrait_crop(tmp_path / name)) for name in ("alone.png", "group é.jpg"))
+    alone, group = (decode(portrait_crop(tmp_path / name).jpeg) for name in ("alone.png", "group é.jpg"))
     assert group.shape == (CROP_SIZE, CROP_SIZE, 3)
     assert np.abs(group.astype(int) - alone).mean() < 12
 
 
 def test_a_tightly_cut_portrait_gives_its_face(studio, tmp_path):
     Image.fromarray(studio.picture((3, 40, 42), size=(80, 96))).save(tmp_path / "tight.png")
-    assert decode(portrait_crop(tmp_path / "tight.png")).std() > 20
+    assert decode(portrait_crop(tmp_path / "tight.png").jpeg).std() > 20
 
 
 def test_a_portrait_with_no_face_or_no_picture_is_refused_with_the_cause(tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from mvad_names.boxes import iou
-from mvad_names.faces.crops import decode
+from mvad_names.video.jpeg import decode
 
 
 def spans(trajectories):

@@ -6,11 +6,12 @@ import pandas as pd
 import pytest
 
 from mvad_names.boxes import BODY, FACE, iou
-from mvad_names.faces.crops import decode
+from mvad_names.faces.chunked import ChunkedVideo
 from mvad_names.faces.jobs import work_on_chunk
-from mvad_names.faces.output import writing
-from mvad_names.faces.plan import Plan
+from mvad_names.faces.rows import video_rows
+from mvad_names.project.tracks import writing_tracks
 from mvad_names.tables.tracks import BOXES, CROPS, FRAMES, SHOTS, TRACKS, TRAJECTORIES
+from mvad_names.video.jpeg import decode
 from mvad_names.video.reader import Video
 
 
@@ -20,10 +21,10 @@ def tabulate(studio, tmp_path):
 
     def tabulate(path, chunks, given=None):
         with Video(path) as video:
-            plan = Plan("movie", "scene", path.name, "hash", *video.info[:4], video.times, chunks, given)
-        results = (work_on_chunk(*job.args) for job in plan.jobs(path.parent, tmp_path, studio.params, "weights"))
-        with writing(tmp_path) as output:
-            output.add_video(plan, plan.assemble(results, studio.params))
+            chunked = ChunkedVideo("movie", "scene", path.name, "hash", *video.info[:4], video.times, chunks, given)
+        results = (work_on_chunk(*job.args) for job in chunked.jobs(path, studio.params, "weights"))
+        with writing_tracks(tmp_path) as output:
+            output.add("movie", video_rows(chunked, chunked.assemble(results, studio.params)))
         return tmp_path
 
     return tabulate
@@ -82,10 +83,12 @@ def test_one_lost_frame_in_a_thousand_is_borne_and_told(studio, tmp_path):
         sample = file.streams.video[0].index_entries[999]
         raw.seek(sample.pos)
         raw.write(b"\xff" * sample.size)
-    plan = Plan("movie", "scene", path.name, "hash", 64, 48, 1, 25, np.arange(1000) / 25, [range(970, 1000)], None)
-    results = (work_on_chunk(*job.args) for job in plan.jobs(tmp_path, tmp_path, studio.params, "weights"))
-    list(plan.assemble(results, studio.params))
-    assert pd.concat(plan.damage)[["cause", "frame"]].to_numpy().tolist() == [["a picture is corrupt", 999]]
+    chunked = ChunkedVideo(
+        "movie", "scene", path.name, "hash", 64, 48, 1, 25, np.arange(1000) / 25, [range(970, 1000)], None
+    )
+    results = (work_on_chunk(*job.args) for job in chunked.jobs(path, studio.params, "weights"))
+    list(chunked.assemble(results, studio.params))
+    assert pd.concat(chunked.damage)[["cause", "frame"]].to_numpy().tolist() == [["a picture is corrupt", 999]]
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""Square pictures of faces, for FaceNet and for people to look at."""
+"""Square pictures of faces, for the face model and for people to look at."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -14,12 +14,9 @@ from mvad_names.errors import UnusableFile
 from mvad_names.faces.detect import Detector, Picture, Sighting, square
 from mvad_names.video.colour import Image
 from mvad_names.video.frame import cut, resize
-from mvad_names.video.jpeg import decode, encode
-
-__all__ = ["CROP_SIZE", "Crop", "cut_crop", "decode", "facenet_view", "portrait_crop", "promise"]
+from mvad_names.video.jpeg import encode
 
 CROP_SIZE = 160
-FACE_SHAPE = 0.78  # a face box's usual width over its height
 MARGIN = 1.15  # a crop's side over the face's longer one
 JPEG_QUALITY = 85
 LARGE_FACE = 100  # pixels; FaceNet gains little from more
@@ -32,9 +29,10 @@ class Crop(NamedTuple):
     frame: int
     quality: float
     jpeg: bytes
+    landmarks: list[float]  # x and y of the five points in turn, in the pixels of `jpeg`
 
 
-def promise(face: Sighting) -> float:
+def rate_view(face: Sighting) -> float:
     """How good a crop the face should give, from 0 to 1, before any pixel is cut: sure, large and frontal."""
     left_eye, right_eye, nose, left_lip, right_lip = face.landmarks[:, 0].tolist()
     width, height = boxes.sizes(face.box).tolist()
@@ -44,19 +42,16 @@ def promise(face: Sighting) -> float:
 
 
 def cut_crop(picture: Picture, frame: int, face: Sighting, pixel_aspect: float = 1.0) -> Crop:
-    rgb = picture.crop(square(face.box, pixel_aspect, MARGIN), (CROP_SIZE, CROP_SIZE))
+    box = square(face.box, pixel_aspect, MARGIN)
+    rgb = picture.crop(box, (CROP_SIZE, CROP_SIZE))
+    landmarks = (face.landmarks - box[:2]) * CROP_SIZE / boxes.sizes(box)
     middle = rgb[CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, 1]
     detail = float(cv2.Laplacian(middle, cv2.CV_32F).std())
-    return Crop(frame, promise(face) * detail / (detail + SHARP), encode(rgb, JPEG_QUALITY))
+    quality = rate_view(face) * detail / (detail + SHARP)
+    return Crop(frame, quality, encode(rgb, JPEG_QUALITY), landmarks.ravel().tolist())
 
 
-def facenet_view(jpeg: bytes) -> Image:
-    """A crop as FaceNet saw faces in training: the face box stretched to fill the square."""
-    side = round(CROP_SIZE * (1 - FACE_SHAPE) / 2)
-    return resize(decode(jpeg)[:, side:-side], (CROP_SIZE, CROP_SIZE))
-
-
-def portrait_crop(path: Path) -> bytes:
+def portrait_crop(path: Path) -> Crop:
     """The largest face of a photograph, cut like those of a video. Raises `UnusableFile`."""
     photo = Photo.open(path)
     height, width = photo.pixels.shape[:2]
@@ -64,7 +59,7 @@ def portrait_crop(path: Path) -> bytes:
     if not faces:
         raise UnusableFile("no face was found in the portrait")
     sure = [face for face in faces if face.score > faces[0].score - 0.05]
-    return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box)))).jpeg
+    return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box))))
 
 
 class Photo(NamedTuple):

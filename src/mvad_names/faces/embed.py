@@ -1,57 +1,30 @@
-"""One face descriptor for each trajectory and each portrait."""
+"""From crops to vectors."""
 
-from collections.abc import Iterator, Sequence
-from hashlib import sha256
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from mvad_names.cache import Result
-from mvad_names.models.weights import Weights
-from mvad_names.parallel import Job
-from mvad_names.tables.tracks import CROPS
+from mvad_names.faces.crops import Crop
+from mvad_names.faces.embedders import Embedder, Vectors
+from mvad_names.video.jpeg import decode
 
-TRAJECTORIES_A_JOB = 64
+LEAST_SAY = 0.1  # added to a crop's quality, from 0 to 1, so that poor crops still average out each other's noise
 
 
-def trajectory_jobs(root: Path, videos: pd.DataFrame, weights: Weights, crops: int) -> Iterator[Job]:
-    """Jobs for `embed_trajectories`, keyed by the crops' own bytes: tracks that did not change are not redone."""
-    for movie, group in videos.groupby("movie"):
-        files = dict(zip(group["video"], group["file"], strict=True))
-        best = (
-            CROPS.read(root, str(movie), ["video", "trajectory", "quality", "jpeg"]).groupby("trajectory").head(crops)
-        )
-        number = best.groupby("video")["trajectory"].transform(lambda names: pd.factorize(names)[0])
-        for (video, _), rows in best.groupby([best["video"], number // TRAJECTORIES_A_JOB]):
-            owners, names = pd.factorize(rows["trajectory"])
-            key = [
-                weights.sha256,
-                sha256(b"".join(rows["jpeg"])).hexdigest(),
-                owners.tolist(),
-                rows["quality"].tolist(),
-            ]
-            yield Job(str(movie), files[video], key, (names.tolist(), root, movie, video, weights, crops), len(names))
+def embed_faces(crops: pd.DataFrame, embedder: Embedder) -> pd.DataFrame:
+    """From rows of `CROPS`, each trajectory's mean `embedding`, in which a better crop counts for more."""
+    vectors = _embed(crops["jpeg"].tolist(), crops["landmarks"].tolist(), embedder)
+    owners, names = pd.factorize(crops["trajectory"])
+    sums = np.zeros((len(names), vectors.shape[1]), np.float32)
+    np.add.at(sums, owners, vectors * (LEAST_SAY + crops[["quality"]].to_numpy()))
+    return pd.DataFrame({"trajectory": names, "embedding": list(sums / np.linalg.norm(sums, axis=1, keepdims=True))})
 
 
-def embed_trajectories(names: list[str], root: Path, movie: str, video: str, weights: Weights, crops: int) -> Result:
-    """One row for each of `names`: the mean descriptor of its best crops, in which a better crop counts for more."""
-    rows = CROPS.read(root, movie, ["trajectory", "quality", "jpeg"], video=video)
-    rows = rows[rows["trajectory"].isin(names)].groupby("trajectory").head(crops)
-    weighted = _describe(rows["jpeg"].tolist(), weights) * (0.1 + rows[["quality"]].to_numpy())
-    sums = pd.DataFrame(weighted).groupby(rows["trajectory"].to_numpy()).sum().loc[names].to_numpy(np.float32)
-    return {"rows": pd.DataFrame({"embedding": list(sums / np.linalg.norm(sums, axis=1, keepdims=True))})}
+def embed_crop(crop: Crop, embedder: Embedder) -> Vectors:
+    return _embed([crop.jpeg], [crop.landmarks], embedder)[0]
 
 
-def embed_portrait(path: Path, weights: Weights) -> Result:
-    from mvad_names.faces.crops import portrait_crop
-
-    return {"rows": pd.DataFrame({"embedding": list(_describe([portrait_crop(path)], weights))})}
-
-
-def _describe(jpegs: Sequence[bytes], weights: Weights) -> NDArray[np.float32]:
-    from mvad_names.faces.crops import facenet_view
-    from mvad_names.models.encoders import face_encoder
-
-    return face_encoder(weights)(np.stack([facenet_view(jpeg) for jpeg in jpegs]))
+def _embed(jpegs: Sequence[bytes], landmarks: Sequence[Sequence[float]], embedder: Embedder) -> Vectors:
+    vectors = embedder(np.stack([decode(jpeg) for jpeg in jpegs]), np.reshape(landmarks, (-1, 5, 2)))
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

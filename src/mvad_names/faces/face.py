@@ -4,7 +4,7 @@ import numpy as np
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.crops import Crop, cut_crop, promise
+from mvad_names.faces.crops import Crop, cut_crop, rate_view
 from mvad_names.faces.detect import Sighting
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import appearance, likeness, pixel_change
@@ -111,4 +111,4 @@ class Face:
         self._candidates = []
 
     def _best(self) -> list[tuple[Frame, Sighting]]:
-        return sorted(self._candidates, key=lambda candidate: -promise(candidate[1]))[:1]
+        return sorted(self._candidates, key=lambda candidate: -rate_view(candidate[1]))[:1]

@@ -54,12 +54,12 @@ class Follower:
 
     def _examine(self, frame: Frame, guesses: dict[Face, Boxes]) -> dict[Face, Sighting]:
         """The faces that O-Net sees near their guesses."""
-        found = self._ask(frame, guesses, TIGHT)
+        found = self._sight(frame, guesses, TIGHT)
         hopeful = [face for face in found if found[face].score > HOPEFUL]
         moved = {face: found[face].box for face in hopeful if boxes.iou(found[face].box, guesses[face]) < SETTLED_IOU}
-        found |= self._ask(frame, moved, TIGHT)
+        found |= self._sight(frame, moved, TIGHT)
         doubted = {face: found[face].box for face in hopeful if found[face].score < CONVINCED}
-        for face, second in self._ask(frame, doubted, TIGHTER).items():
+        for face, second in self._sight(frame, doubted, TIGHTER).items():
             # Only the score is taken: boxes from this framing would shrink from look to look.
             found[face] = found[face]._replace(score=max(found[face].score, second.score))
         return {
@@ -70,7 +70,7 @@ class Follower:
             and self._in_frame(sighting.box)
         }
 
-    def _ask(self, frame: Frame, guesses: dict[Face, Boxes], framing: float) -> dict[Face, Sighting]:
+    def _sight(self, frame: Frame, guesses: dict[Face, Boxes], framing: float) -> dict[Face, Sighting]:
         sightings = self._detector.examine(frame, np.array([*guesses.values()]), framing)
         return dict(zip(guesses, sightings, strict=True))
 

@@ -1,7 +1,20 @@
 """Frames, and the faces followed through them."""
 
 from mvad_names.boxes import BODY, FACE
-from mvad_names.tables.table import BYTES, FLAG, FLOAT, INT, MOVIE, SECONDS, TEXT, TRAJECTORY, VIDEO, Column, Table
+from mvad_names.tables.table import (
+    BYTES,
+    FLAG,
+    FLOAT,
+    INT,
+    MOVIE,
+    SECONDS,
+    TEXT,
+    TRAJECTORY,
+    VECTOR,
+    VIDEO,
+    Column,
+    Table,
+)
 
 TRACK_FRAMES = 16
 
@@ -101,6 +114,7 @@ CROPS = Table(
         "frame": FRAME,
         "quality": Column(FLOAT, "From 0 to 1: large, sharp, frontal and sure is high. A trajectory's best is first."),
         "jpeg": CROP,
+        "landmarks": Column(VECTOR, "x and y in the JPEG of each eye, the nose and each corner of the mouth."),
     },
     sharded=True,
 )

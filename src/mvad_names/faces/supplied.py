@@ -10,8 +10,8 @@ from mvad_names.faces.trajectory import Look, Trajectory, best_crops
 CANDIDATES = 2  # frames tried for each crop that is kept
 
 
-def given_trajectories(rows: pd.DataFrame, frame_count: int) -> list[Trajectory]:
-    """One video's rows of `GIVEN_BOXES`, in order of appearance. Boxes past the video's end are left out."""
+def supplied_trajectories(rows: pd.DataFrame, frame_count: int) -> list[Trajectory]:
+    """One video's rows of that file, in order of appearance. Boxes past the video's end are left out."""
     found: dict[str, Trajectory] = {}
     for name, frame, *box in sorted(rows[["trajectory", "frame", *FACE]].dropna().to_numpy().tolist()):
         if frame < frame_count:
