@@ -70,7 +70,7 @@ stages:
       - metrics/track.json: {cache: false}
 
   embed:
-    desc: Describe each trajectory's face with FaceNet
+    desc: Describe each trajectory's face, and its whole person
     cmd: python stages/embed.py
     deps:
       - stages/embed.py
@@ -78,6 +78,7 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/portraits.parquet
       - data/models/face.json
+      - data/models/person.json  # not read: the code pins these weights
       - data/track/crops.parquet
     params: [embed]
     outs:

@@ -22,8 +22,9 @@ track:
   crops: 4  # how many of a trajectory's best crops are stored
 
 embed:
-  weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict
+  weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict or an ONNX file
   crops: 3  # of a trajectory's best crops, how many are averaged
+  person_crops: 1  # on how many of them the whole person is described
 
 cluster:
   distance: auto  # the cosine distance at which merging stops; higher gives fewer, less pure clusters

@@ -82,7 +82,12 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         (tracks.FRAMES, boxes.drop_duplicates("frame")),
         (tracks.BOXES, boxes),
         (tracks.TRAJECTORIES, rows),
-        (tracks.CROPS, rows.loc[rows.index.repeat(4)].assign(jpeg=jpegs)),
+        (
+            tracks.CROPS,
+            rows.loc[rows.index.repeat(4)].assign(
+                jpeg=jpegs, landmarks=None, person_jpeg=None, person_face=None, backdrop=None
+            ),
+        ),
         (faces.EMBEDDINGS, rows),
         (faces.CLUSTERS, clusters),
         (faces.CUTS, rows[:1].assign(distance=cut)),

@@ -1,13 +1,15 @@
-"""Describe each trajectory's face, and each portrait, with FaceNet."""
+"""Describe each trajectory's face and whole person, and each portrait's face."""
+
+from collections import Counter
 
 import pandas as pd
 
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
 from mvad_names.params.faces import EmbedParams
-from mvad_names.project.embedding import embed_portrait, embed_stored_faces, face_jobs
+from mvad_names.project.embedding import embed_batch, embed_portrait, embedding_jobs
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.faces import EMBEDDINGS, PORTRAIT_EMBEDDINGS
+from mvad_names.tables.faces import EMBEDDINGS, PERSONS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.source import PORTRAITS, VIDEOS
 
 
@@ -15,12 +17,17 @@ def main(stage: Stage) -> None:
     params = stage.params(EmbedParams)
     weights = Weights.read(stage.data / "models" / "face.json", stage.weights(params))
 
-    jobs = face_jobs(stage.data, VIDEOS.read(stage.data), weights, params.crops)
-    count = 0
-    with EMBEDDINGS.writer(stage.data) as writer:
-        for job, result in stage.map(embed_stored_faces, jobs):
-            writer.add(job.movie, result["rows"].assign(trajectory=job.args[0]))
-            count += len(result["rows"])
+    videos = VIDEOS.read(stage.data)
+    jobs = [
+        *embedding_jobs(stage.data, videos, params.crops, weights),
+        *embedding_jobs(stage.data, videos, params.person_crops, None),
+    ]
+    counts: Counter[str] = Counter()
+    with EMBEDDINGS.writer(stage.data) as faces, PERSONS.writer(stage.data) as persons:
+        for job, result in stage.map(embed_batch, jobs, gpu=True):
+            ((kind, rows),) = result.items()
+            (faces if kind == "faces" else persons).add(job.movie, job.args[0].named(rows))
+            counts[kind] += len(rows)
 
     portraits = PORTRAITS.read(stage.data)
     photos = [
@@ -28,13 +35,14 @@ def main(stage: Stage) -> None:
         for movie, file, content in portraits[["movie", "file", "sha256"]].to_numpy()
     ]
     found = {
-        job.file: result["rows"]["embedding"][0] for job, result in stage.map(embed_portrait, photos, optional=True)
+        job.file: result["rows"]["embedding"][0]
+        for job, result in stage.map(embed_portrait, photos, optional=True, gpu=True)
     }
     portraits = portraits[portraits["file"].isin(list(found))]
     PORTRAIT_EMBEDDINGS.write(
         stage.data, portraits.assign(embedding=pd.Series(found).loc[portraits["file"]].to_numpy())
     )
-    stage.metrics(trajectories=count, portraits=len(portraits))
+    stage.metrics(trajectories=counts["faces"], person_crops=counts["persons"], portraits=len(portraits))
 
 
 if __name__ == "__main__":

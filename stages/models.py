@@ -1,6 +1,7 @@
 """Obtain the vision weights and record their hashes, so that a missing one stops the run before any long stage."""
 
-from mvad_names.models.obtain import action_weights, detector_weights, face_weights
+from mvad_names.faces.embedders import face_weights
+from mvad_names.models.obtain import action_weights, detector_weights, person_weights
 from mvad_names.params.actions import ActionsParams
 from mvad_names.params.faces import EmbedParams
 from mvad_names.project.stage import Stage, run
@@ -11,6 +12,7 @@ def main(stage: Stage) -> None:
     found = {
         "detector": detector_weights(),
         "face": face_weights(embed.weights, stage.weights(embed), stage.project.on_demo),
+        "person": person_weights(),
         "actions": action_weights(stage.weights(actions)),
     }
     for role, weights in found.items():

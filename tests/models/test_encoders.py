@@ -1,15 +1,18 @@
 """Each network gives what its reference implementation does."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import torch
 from torch import nn
 
+from mvad_names.faces.embedders import face_embedder, face_weights
 from mvad_names.files import sha256
-from mvad_names.models import c3d
-from mvad_names.models.encoders import face_encoder, image_encoder
-from mvad_names.models.obtain import face_weights
-from mvad_names.models.weights import Weights, dinov2_file
+from mvad_names.models import c3d, facenet
+from mvad_names.models.device import in_batches
+from mvad_names.models.encoders import image_encoder
+from mvad_names.models.weights import dinov2_file
 
 
 def pictures(count, height, width):
@@ -18,15 +21,19 @@ def pictures(count, height, width):
     return small.repeat(16, axis=1).repeat(16, axis=2)[:, :height, :width].copy()
 
 
-def test_facenet_gives_facenet_pytorchs_vectors_in_any_batch(reference_facenet, facenet_file):
+@pytest.mark.parametrize(("precision", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 5e-3)])
+def test_facenet_gives_facenet_pytorchs_vectors_in_any_batch(
+    reference_facenet, facenet_file, monkeypatch, precision, error
+):
     from facenet_pytorch import fixed_image_standardization
 
+    monkeypatch.setattr(facenet, "precision", lambda: precision)
     faces = pictures(3, 160, 160)
     expected = reference_facenet(fixed_image_standardization(torch.tensor(faces).permute(0, 3, 1, 2).float())).numpy()
-    encode = face_encoder(Weights("facenet", sha256(facenet_file), facenet_file))
+    encode = partial(in_batches, facenet.FaceNet(facenet_file), size=2)
     assert np.abs(expected[0] - expected[1]).max() > 1e-3
-    np.testing.assert_allclose(encode(faces), expected, atol=1e-5)
-    np.testing.assert_allclose(encode(faces[1:2]), expected[1:2], atol=1e-5)
+    np.testing.assert_allclose(encode(faces), expected, atol=error)
+    np.testing.assert_allclose(encode(faces[1:2]), expected[1:2], atol=error)
 
 
 @pytest.mark.slow
@@ -40,10 +47,10 @@ def test_dinov2_from_its_weights_alone_is_the_hubs_model():
     np.testing.assert_allclose(image_encoder()(images), expected, atol=2e-3)
 
 
-def test_the_stand_in_gives_unit_vectors_and_is_recorded_by_its_hash():
+def test_the_stand_in_gives_a_vector_a_face_and_is_recorded_by_its_hash():
     weights = face_weights("stand-in", None, on_demo=False)
     assert weights.sha256 == sha256(dinov2_file())
-    assert np.linalg.norm(face_encoder(weights)(pictures(2, 160, 160)), axis=1) == pytest.approx([1, 1])
+    assert face_embedder(weights)(pictures(2, 160, 160), np.zeros((2, 5, 2))).shape == (2, 384)
 
 
 def test_c3d_is_the_papers_network_on_bgr_less_the_mean(monkeypatch):

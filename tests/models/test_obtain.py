@@ -4,9 +4,10 @@ import pytest
 import torch
 
 from mvad_names.errors import UserError
+from mvad_names.faces.embedders import face_weights
 from mvad_names.files import sha256
 from mvad_names.models import weights
-from mvad_names.models.obtain import action_weights, face_weights
+from mvad_names.models.obtain import action_weights
 from mvad_names.models.weights import Weights
 
 

@@ -46,7 +46,7 @@ def write_tables(data, shift=0, sentence=" waves at Cy."):
         (tracks.FRAMES, frames),
         (tracks.BOXES, frames.assign(**box)),
         (tracks.TRAJECTORIES, rows.assign(**box, **span, score=1)),
-        (tracks.CROPS, rows.assign(jpeg=jpeg)),
+        (tracks.CROPS, rows.assign(jpeg=jpeg, landmarks=None, person_jpeg=None, person_face=None, backdrop=None)),
         (faces.EMBEDDINGS, rows.assign(embedding=list(looks))),
         (faces.CLUSTERS, rows.assign(cluster=[f"Film/{number}" for number in CLUSTERS])),
         (faces.CUTS, rows[:1].assign(distance=0.4)),

@@ -1,4 +1,4 @@
-"""Square pictures of faces, for the face model and for people to look at."""
+"""Pictures of a face and of its person, for the models and for people to look at."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +18,9 @@ from mvad_names.video.jpeg import encode
 
 CROP_SIZE = 160
 MARGIN = 1.15  # a crop's side over the face's longer one
+PERSON_SIZE = 224, 224  # width and height; the person's box is stretched to it
+PERSON_BOX = np.array([-1.35, -0.4, 1.35, 3.8])  # in face heights, from the middle of the face's top edge
+BACKDROP_SIZE = 32, 18
 JPEG_QUALITY = 85
 LARGE_FACE = 100  # pixels; FaceNet gains little from more
 SHARP = 8.0  # grey levels: the spread of the Laplacian that counts as half sharp
@@ -30,6 +33,9 @@ class Crop(NamedTuple):
     quality: float
     jpeg: bytes
     landmarks: list[float]  # x and y of the five points in turn, in the pixels of `jpeg`
+    person_jpeg: bytes
+    person_face: list[float]  # the face's box, in shares of the sides of `person_jpeg`
+    backdrop: bytes
 
 
 def rate_view(face: Sighting) -> float:
@@ -41,25 +47,43 @@ def rate_view(face: Sighting) -> float:
     return face.score**4 * min(max(height, 0) / LARGE_FACE, 1) ** 0.5 * max(1 - 2 * turn, 0.1) * (0.5 + open_eyes / 2)
 
 
-def cut_crop(picture: Picture, frame: int, face: Sighting, pixel_aspect: float = 1.0) -> Crop:
-    box = square(face.box, pixel_aspect, MARGIN)
+def cut_crop(picture: Picture, frame: int, face: Sighting, detector: Detector) -> Crop:
+    box = square(face.box, detector.pixel_aspect, MARGIN)
     rgb = picture.crop(box, (CROP_SIZE, CROP_SIZE))
     landmarks = (face.landmarks - box[:2]) * CROP_SIZE / boxes.sizes(box)
     middle = rgb[CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, CROP_SIZE // 4 : -CROP_SIZE // 4 : 2, 1]
     detail = float(cv2.Laplacian(middle, cv2.CV_32F).std())
     quality = rate_view(face) * detail / (detail + SHARP)
-    return Crop(frame, quality, encode(rgb, JPEG_QUALITY), landmarks.ravel().tolist())
+    person = _person_box(face.box, detector)
+    return Crop(
+        frame,
+        quality,
+        encode(rgb, JPEG_QUALITY),
+        landmarks.ravel().tolist(),
+        encode(picture.crop(person, PERSON_SIZE), JPEG_QUALITY),
+        ((face.box - np.tile(person[:2], 2)) / np.tile(boxes.sizes(person), 2)).tolist(),
+        picture.rgb(*BACKDROP_SIZE).tobytes(),
+    )
+
+
+def _person_box(face: Boxes, detector: Detector) -> Boxes:
+    """From the hair to the hips, as far as the frame goes. A supplied box may be empty, or lie outside the frame."""
+    height = max(boxes.sizes(face)[1], 1) / np.tile([detector.pixel_aspect, 1], 2)
+    whole = np.tile([boxes.centres(face)[0], face[1]], 2) + PERSON_BOX * height
+    shown = boxes.clip(whole, detector.width, detector.height)
+    return shown if boxes.areas(shown) else whole
 
 
 def portrait_crop(path: Path) -> Crop:
     """The largest face of a photograph, cut like those of a video. Raises `UnusableFile`."""
     photo = Photo.open(path)
     height, width = photo.pixels.shape[:2]
-    faces = Detector(width, height).detect(photo, PORTRAIT_MIN_FACE * min(width, height))
+    detector = Detector(width, height)
+    faces = detector.detect(photo, PORTRAIT_MIN_FACE * min(width, height))
     if not faces:
         raise UnusableFile("no face was found in the portrait")
     sure = [face for face in faces if face.score > faces[0].score - 0.05]
-    return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box))))
+    return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box))), detector)
 
 
 class Photo(NamedTuple):

@@ -7,8 +7,11 @@ import pandas as pd
 
 from mvad_names.faces.crops import Crop
 from mvad_names.faces.embedders import Embedder, Vectors
+from mvad_names.models.siglip import embed_images
 from mvad_names.video.jpeg import decode
 
+FACE_INPUTS, PERSON_INPUTS = ["quality", "jpeg", "landmarks"], ["frame", "person_jpeg"]
+"""The columns of `CROPS` that each kind of vector depends on."""
 LEAST_SAY = 0.1  # added to a crop's quality, from 0 to 1, so that poor crops still average out each other's noise
 
 
@@ -19,6 +22,12 @@ def embed_faces(crops: pd.DataFrame, embedder: Embedder) -> pd.DataFrame:
     sums = np.zeros((len(names), vectors.shape[1]), np.float32)
     np.add.at(sums, owners, vectors * (LEAST_SAY + crops[["quality"]].to_numpy()))
     return pd.DataFrame({"trajectory": names, "embedding": list(sums / np.linalg.norm(sums, axis=1, keepdims=True))})
+
+
+def embed_persons(crops: pd.DataFrame) -> pd.DataFrame:
+    """From rows of `CROPS`, an `embedding` of the whole person in each."""
+    vectors = embed_images(np.stack([decode(jpeg) for jpeg in crops["person_jpeg"]]))
+    return crops[["trajectory", "frame"]].assign(embedding=list(vectors))
 
 
 def embed_crop(crop: Crop, embedder: Embedder) -> Vectors:

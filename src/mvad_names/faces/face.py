@@ -5,7 +5,7 @@ import numpy as np
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.faces.crops import Crop, cut_crop, rate_view
-from mvad_names.faces.detect import Sighting
+from mvad_names.faces.detect import Detector, Sighting
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import appearance, likeness, pixel_change
 from mvad_names.faces.trajectory import Look, Trajectory
@@ -22,7 +22,7 @@ GRACE, SURE_GRACE = 0.25, 1.5  # seconds for which a new face may hide, and one 
 class Face:
     """A trajectory in the making."""
 
-    def __init__(self, frame: Frame, sighting: Sighting, pixel_aspect: float) -> None:
+    def __init__(self, frame: Frame, sighting: Sighting, detector: Detector) -> None:
         self.looks: list[Look] = []
         self.trusted = 0  # how many of the looks stand if the face is never seen again
         self.ended = self.jumped = False
@@ -33,7 +33,7 @@ class Face:
         self.patch = self.seen_patch = appearance(frame.grey, sighting.box)
         self.usual_patch = self.patch.astype(np.float32)
         self.found_at = self.seen_at = frame.time
-        self._pixel_aspect = pixel_aspect
+        self._detector = detector
         self._crops: list[Crop] = []
         self._candidates: list[tuple[Frame, Sighting]] = []  # for the next crop: the best so far, and the newest
         self.see(frame, sighting, self.patch, "mtcnn")
@@ -107,7 +107,7 @@ class Face:
         self.change, self.patch = pixel_change(self.patch, patch), patch
 
     def _cut_best(self) -> None:
-        self._crops += [cut_crop(frame, frame.index, sighting, self._pixel_aspect) for frame, sighting in self._best()]
+        self._crops += [cut_crop(frame, frame.index, sighting, self._detector) for frame, sighting in self._best()]
         self._candidates = []
 
     def _best(self) -> list[tuple[Frame, Sighting]]:

@@ -70,7 +70,7 @@ def crop_chunk(file: VideoFile, chunk: range, wanted: list[list[float]]) -> dict
             frame, here = glance.frame, rows[rows[:, 1] == glance.frame.index]
             # O-Net only rates the crop; the box stays as given.
             for row, sighting in zip(here, detector.examine(frame, here[:, 2:]), strict=True):
-                crop = cut_crop(frame, frame.index, sighting._replace(box=row[2:]), detector.pixel_aspect)
+                crop = cut_crop(frame, frame.index, sighting._replace(box=row[2:]), detector)
                 crops.append((int(row[0]), *crop))
         about = _about_chunk(chunk, finder.cuts(), chunk.stop + DISSOLVE_REACH, video.damage)
     return {"crops": pd.DataFrame(crops, columns=["number", *Crop._fields])} | about

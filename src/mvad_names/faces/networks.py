@@ -1,20 +1,22 @@
 """MTCNN's three networks (Zhang et al., 2016), on the weights that facenet-pytorch ships.
 
 They take uint8 RGB images of (n, height, width, 3) and stay channels-last, which is several times faster on a CPU.
+They run there in every worker: their passes are too small and too many to gain from a GPU.
 """
 
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import torch
+lazy from torch import Tensor
+lazy from torch.nn.functional import conv2d, linear, max_pool2d, pad, prelu
 
+from mvad_names.errors import loading
 from mvad_names.models.state import read_state
-
-if TYPE_CHECKING:
-    from torch import Tensor
 
 
 class Network(NamedTuple):
@@ -40,16 +42,14 @@ def judge(network: Network, images: NDArray[np.uint8]) -> tuple[NDArray[np.float
 
     R-Net and O-Net give (n,) and (n, values); P-Net gives them for every second pixel, (n, rows, columns, ...).
     """
-    from mvad_names.models.device import in_batches  # it imports torch, which only workers need
-
-    outputs = in_batches(lambda batch: _forward(network, batch), images, network.batch)
+    batches = torch.from_numpy(np.require(images, requirements=["C", "W"])).split(network.batch)
+    with torch.inference_mode():
+        outputs = torch.cat([_forward(network, batch) for batch in batches]).numpy()
     return 0.5 + 0.5 * np.tanh((outputs[..., 1] - outputs[..., 0]) / 2), outputs[..., 2:]
 
 
 def _forward(network: Network, images: Tensor) -> Tensor:
-    from torch.nn.functional import conv2d, linear, max_pool2d, prelu
-
-    *convolutions, last, heads = _layers(network, str(images.device))
+    *convolutions, last, heads = _layers(network)
     x = images.permute(0, 3, 1, 2).float().sub_(127.5)
     if network is PNET:
         first, second = convolutions
@@ -67,13 +67,12 @@ def _forward(network: Network, images: Tensor) -> Tensor:
 
 
 @cache
-def _layers(network: Network, device: str) -> list[Layer]:
+@loading("MTCNN")
+def _layers(network: Network) -> list[Layer]:
     """The hidden layers, and then all the output heads as one."""
-    import torch
-
     # Importing facenet_pytorch would bring in torchvision, seconds of every worker's time.
     path = distribution("facenet-pytorch").locate_file(f"facenet_pytorch/data/{network.name}.pt")
-    state = {name: value.to(device) for name, value in read_state(Path(str(path))).items()}
+    state = read_state(Path(str(path)))
     state["conv1.weight"] /= 128  # the networks expect pixels from -1 to 1
     names = [name.removesuffix(".bias") for name in state if name.endswith(".bias")]
     hidden = sorted(name for name in names if "_" not in name)
@@ -100,7 +99,5 @@ def _unrolled(layer: Layer) -> Layer:
 
     The result is the same, but 40 channels fill a CPU's vector registers and 10 do not.
     """
-    import torch
-
-    shifted = [torch.nn.functional.pad(layer.weight, (x, 1 - x, y, 1 - y)) for y in (0, 1) for x in (0, 1)]
+    shifted = [pad(layer.weight, (x, 1 - x, y, 1 - y)) for y in (0, 1) for x in (0, 1)]
     return Layer(torch.cat(shifted), layer.bias.repeat(4), layer.slope.repeat(4))

@@ -110,7 +110,7 @@ class Tracker:
                 face.retract()
             new.append(sighting)
         self._retire()
-        started = [Face(frame, sighting, self._detector.pixel_aspect) for sighting in new]
+        started = [Face(frame, sighting, self._detector) for sighting in new]
         self._live += zip(self._trace_back(new), started, strict=True)
 
     def _trace_back(self, sightings: list[Sighting]) -> list[Trajectory]:
@@ -118,7 +118,7 @@ class Tracker:
         if self._paper or not sightings:
             return [Trajectory() for _ in sightings]
         frames, step = list(self._history)[::-1], self._params.follow_every
-        faces = [Face(frames[0], sighting, self._detector.pixel_aspect) for sighting in sightings]
+        faces = [Face(frames[0], sighting, self._detector) for sighting in sightings]
         others = [other for other in self._finished[self._shot_start :] if other.last >= frames[-1].index]
         others += [Trajectory(past.looks[:-1] + face.looks[: face.trusted]) for past, face in self._live]
         for start in range(0, len(frames) - 1, step):

@@ -49,6 +49,13 @@ def device() -> torch.device:
     return chosen
 
 
+@cache
+def precision() -> torch.dtype:
+    """bfloat16 on a processor with instructions for it, where it is several times faster. On others it is slower."""
+    has_it = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16"]))
+    return torch.bfloat16 if has_it and device().type == "cpu" else torch.float32
+
+
 def in_batches(function: Callable[[torch.Tensor], torch.Tensor], inputs: NDArray[Any], size: int) -> NDArray[Any]:
     """Apply `function` to the rows of `inputs` on the device, without gradients.
 

@@ -8,7 +8,7 @@ from facenet_pytorch.models.inception_resnet_v1 import BasicConv2d
 from torch import Tensor, nn
 
 from mvad_names.errors import UserError
-from mvad_names.models.device import device
+from mvad_names.models.device import device, precision
 from mvad_names.models.state import read_state
 
 
@@ -34,8 +34,9 @@ class FaceNet:
             if isinstance(block, BasicConv2d):
                 block.conv, block.bn = nn.utils.fuse_conv_bn_eval(block.conv, block.bn), nn.Identity()
                 block.conv.weight.data = block.conv.weight.to(device(), memory_format=torch.channels_last)
-        self._network = network.to(device())
+        self._network = network.to(device(), precision())
 
     def __call__(self, faces: Tensor) -> Tensor:
         """RGB from 0 to 255, (n, 160, 160, 3), to unit vectors, (n, 512)."""
-        return self._network(fixed_image_standardization(faces.permute(0, 3, 1, 2).float()))
+        pixels = fixed_image_standardization(faces.permute(0, 3, 1, 2).float())
+        return self._network(pixels.to(precision())).float()

@@ -4,14 +4,11 @@ import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Self
+from typing import Self
 
 from mvad_names.errors import UserError
 from mvad_names.files import sha256, write_json
 from mvad_names.models.download import download, hub_file
-
-Kind = Literal["mtcnn", "vggface2", "casia-webface", "facenet", "stand-in", "dinov2", "c3d"]
-"""`facenet` and `c3d` are a user's own file. `stand-in` is DINOv2 in FaceNet's place."""
 
 FACENET_RELEASE = "https://github.com/timesler/facenet-pytorch/releases/download/v2.2.9"
 FACENET_FILES = {  # each with its SHA-256
@@ -28,7 +25,7 @@ DINOV2 = "facebook/dinov2-small"
 class Weights:
     """`file` is the user's own file, if any. It is not saved: what DVC hashes must be the same on every machine."""
 
-    kind: Kind
+    kind: str
     sha256: str
     file: Path | None = None
 

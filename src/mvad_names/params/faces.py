@@ -14,6 +14,7 @@ class EmbedParams(Section):
 
     weights: str = Field(min_length=1)
     crops: int = Field(ge=1)
+    person_crops: int = Field(ge=1)
 
     def weights_file(self) -> str | None:
         return None if self.weights in NAMED_WEIGHTS else self.weights

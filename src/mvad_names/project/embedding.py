@@ -1,42 +1,69 @@
 """The work of `embed`, as jobs. Each reads its own crops, since those of a whole source would not fit in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from mvad_names.cache import Result
 from mvad_names.faces.crops import portrait_crop
-from mvad_names.faces.embed import embed_crop, embed_faces
-from mvad_names.faces.embedders import load_embedder
+from mvad_names.faces.embed import FACE_INPUTS, PERSON_INPUTS, embed_crop, embed_faces, embed_persons
+from mvad_names.faces.embedders import face_embedder
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
 from mvad_names.tables.tracks import CROPS
 
 TRAJECTORIES_A_JOB = 64
-FACE_COLUMNS = ["trajectory", "quality", "jpeg", "landmarks"]
 
 
-def face_jobs(root: Path, videos: pd.DataFrame, weights: Weights, crops: int) -> Iterator[Job]:
-    """Jobs for `embed_stored_faces`, keyed by the crops' own bytes: tracks that did not change are not redone."""
+class Batch(NamedTuple):
+    """The `crops` best crops of some of a video's trajectories."""
+
+    root: Path
+    movie: str
+    video: str
+    trajectories: list[str]
+    crops: int
+
+    def read(self, columns: Sequence[str]) -> pd.DataFrame:
+        """A `trajectory` is its place in `trajectories`: results are cached by content, and may serve other ids."""
+        rows = CROPS.read(self.root, self.movie, ["trajectory", *columns], video=self.video)
+        rows = rows[rows["trajectory"].isin(self.trajectories)].groupby("trajectory").head(self.crops)
+        return rows.assign(trajectory=pd.Index(self.trajectories).get_indexer(rows["trajectory"]))
+
+    def named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.assign(trajectory=[self.trajectories[place] for place in rows["trajectory"]])
+
+
+def embedding_jobs(root: Path, videos: pd.DataFrame, crops: int, face_model: Weights | None) -> Iterator[Job]:
+    """Jobs for `embed_batch`, keyed by the crops' own bytes: tracks that did not change are not redone."""
+    columns = FACE_INPUTS if face_model else PERSON_INPUTS
     for movie, group in videos.groupby("movie"):
         files = dict(zip(group["video"], group["file"], strict=True))
-        best = CROPS.read(root, str(movie), ["video", *FACE_COLUMNS]).groupby("trajectory").head(crops)
+        best = CROPS.read(root, str(movie), ["video", "trajectory", *columns]).groupby("trajectory").head(crops)
         number = best.groupby("video")["trajectory"].transform(lambda names: pd.factorize(names)[0])
         for (video, _), rows in best.groupby([best["video"], number // TRAJECTORIES_A_JOB]):
             owners, names = pd.factorize(rows["trajectory"])
-            content = sha256(b"".join(rows["jpeg"])).hexdigest()
-            key = [weights.sha256, content, owners.tolist(), rows["quality"].tolist()]
-            yield Job(str(movie), files[video], key, (names.tolist(), root, movie, video, weights, crops), len(names))
+            content = sha256(b"".join(map(_as_bytes, rows[columns].to_numpy().ravel()))).hexdigest()
+            key = [face_model and face_model.sha256, content, owners.tolist()]
+            batch = Batch(root, str(movie), str(video), names.tolist(), crops)
+            yield Job(batch.movie, files[video], key, (batch, face_model), len(names))
 
 
-def embed_stored_faces(names: list[str], root: Path, movie: str, video: str, weights: Weights, crops: int) -> Result:
-    """One row for each of `names`. The names are left out: the same crops may be cached under others."""
-    rows = CROPS.read(root, movie, FACE_COLUMNS, video=video)
-    rows = rows[rows["trajectory"].isin(names)].groupby("trajectory").head(crops)
-    return {"rows": embed_faces(rows, load_embedder(weights))[["embedding"]]}
+def embed_batch(batch: Batch, face_model: Weights | None) -> Result:
+    """The `faces`, or with no face model the `persons`. They are cached apart, but one set of workers does both."""
+    if face_model:
+        return {"faces": embed_faces(batch.read(FACE_INPUTS), face_embedder(face_model))}
+    return {"persons": embed_persons(batch.read(PERSON_INPUTS))}
 
 
-def embed_portrait(path: Path, weights: Weights) -> Result:
-    return {"rows": pd.DataFrame({"embedding": [embed_crop(portrait_crop(path), load_embedder(weights))]})}
+def embed_portrait(path: Path, face_model: Weights) -> Result:
+    return {"rows": pd.DataFrame({"embedding": [embed_crop(portrait_crop(path), face_embedder(face_model))]})}
+
+
+def _as_bytes(value: bytes | ArrayLike) -> bytes:
+    return value if isinstance(value, bytes) else np.asarray(value).tobytes()

@@ -115,6 +115,9 @@ CROPS = Table(
         "quality": Column(FLOAT, "From 0 to 1: large, sharp, frontal and sure is high. A trajectory's best is first."),
         "jpeg": CROP,
         "landmarks": Column(VECTOR, "x and y in the JPEG of each eye, the nose and each corner of the mouth."),
+        "person_jpeg": Column(BYTES, "The person from hair to hips, as far as the frame goes, stretched to one size."),
+        "person_face": Column(VECTOR, "The face's box in that picture, in shares of its width and height."),
+        "backdrop": Column(BYTES, "The whole frame as 18 rows of 32 RGB pixels, by which scenes are told apart."),
     },
     sharded=True,
 )
