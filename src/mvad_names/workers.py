@@ -22,6 +22,7 @@ lazy import psutil
 lazy from distributed import Client, KilledWorker, as_completed
 lazy from joblib import cpu_count
 lazy from pebble import ProcessExpired, ProcessPool
+lazy from threadpoolctl import threadpool_limits
 
 from mvad_names.cache import Result, pack
 from mvad_names.errors import ProgramFault, UnusableFile, UserError, is_full_disk, is_out_of_memory
@@ -96,8 +97,8 @@ def _in_processes(function: Callable[..., Result], tasks: list[Task], gpus: list
     running: dict[Future[bytes | Failure], Task] = {}
     spent = dict.fromkeys((task.key for task in tasks), 0.0)
     with feeding(gpus, _follow_parent) as feeders, _one_core_each():
-        others, spawn = set(multiprocessing.active_children()), multiprocessing.get_context("spawn")
-        pool = ProcessPool(count, initializer=_start_worker, initargs=[feeders], context=spawn)
+        others = set(multiprocessing.active_children())
+        pool = ProcessPool(count, initializer=_start_worker, initargs=[feeders], context=_context())
         try:
             while True:
                 for task in islice(waiting, 3 * count - len(running)):
@@ -124,6 +125,13 @@ def _in_processes(function: Callable[..., Result], tasks: list[Task], gpus: list
             pool.join()
 
 
+def _context() -> Any:
+    """Workers are forked from a stage that `warm` started, unless it holds a GPU, which no fork can use."""
+    holds_gpu = "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized()
+    forks = multiprocessing.get_start_method(allow_none=True) == "fork" and not holds_gpu
+    return multiprocessing.get_context("fork" if forks else "spawn")
+
+
 def _outcome(future: Future[bytes | Failure]) -> bytes | Failure:
     try:
         return future.result()
@@ -146,6 +154,9 @@ def _one_core_each() -> Iterator[None]:
 def _start_worker(feeders: list[Feeder]) -> None:
     _follow_parent()
     send_to(feeders)
+    if "torch" in sys.modules:  # forked, so the libraries have read their thread counts already
+        sys.modules["torch"].set_num_threads(1)
+    threadpool_limits(1)
 
 
 def _follow_parent() -> None:

@@ -34,12 +34,12 @@ def start(project, *targets):
     )
 
 
-def workers_of(run):
-    with suppress(psutil.Error):
-        return [
-            child for child in psutil.Process(run.pid).children(recursive=True) if "spawn_main" in str(child.cmdline())
-        ]
-    return []
+def worker_with_a_video(run):
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, ProcessLookupError):
+            if os.getsid(process.pid) == run.pid and any(file.path.endswith(".mp4") for file in process.open_files()):
+                return process
+    return None
 
 
 @pytest.fixture
@@ -119,11 +119,9 @@ def test_a_file_whose_worker_crashed_is_reported_and_tried_again(small, clips, f
     small.repro("frames")
     monkeypatch.setenv("MVAD_NAMES_WORKERS", "1")
     run = start(small, "--single-item", "track")
-    deadline = time.monotonic() + 120
-    while not any("torch" in area.path for worker in workers_of(run) for area in worker.memory_maps()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)  # a worker loads torch once it has its first job
-    workers_of(run)[0].kill()
+    while not (worker := worker_with_a_video(run)):
+        assert run.poll() is None, run.stdout.read()
+    worker.kill()
     assert re.search(r"Skipped M/.*crashed", run.communicate()[0])
     assert run.returncode == 0
 
