@@ -4,6 +4,7 @@ python benchmarks/run.py [CASE ...] [--tv CLIPS_DIR]
 
 FACENET_WEIGHTS names the face model. Real footage and the baselines come from ../shared; a case that lacks its
 input is left out. Each case prints one line of JSON. `s` is wall time, and `mb` the peak of the largest process.
+The machine must be quiet.
 """
 
 import argparse
@@ -14,8 +15,12 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from mvad_names.params.edit import set_param
 
@@ -28,24 +33,39 @@ os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PAT
 os.environ["PYTHONUNBUFFERED"] = "1"
 
 
+def processor_seconds():
+    """Of the whole machine: the stages are forked by a server that is no child of DVC's."""
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
+
+
+def watch_memory(run, peaks):
+    while run.poll() is None:
+        for process in psutil.process_iter():
+            with suppress(psutil.Error, ProcessLookupError):
+                if os.getsid(process.pid) == run.pid:
+                    peaks.append(process.memory_info().rss)
+        time.sleep(0.2)
+
+
 def timed(*command, cwd=None, workers=None):
     """Seconds and memory of a command; for `dvc repro`, also the seconds from each stage's start to the next's."""
     env = os.environ | ({"MVAD_NAMES_WORKERS": str(workers)} if workers else {})
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    start, marks, lines = time.perf_counter(), {}, []
-    with subprocess.Popen(list(map(str, command)), cwd=cwd, env=env, **pipes) as process:
+    start, busy, marks, lines, peaks = time.perf_counter(), processor_seconds(), {}, [], [0]
+    with subprocess.Popen(list(map(str, command)), cwd=cwd, env=env, start_new_session=True, **pipes) as process:
+        threading.Thread(target=watch_memory, args=[process, peaks], daemon=True).start()
         for line in process.stdout:
             lines.append(line)
             if stage := re.match(r"Running stage '(.+)'", line):
                 marks[stage[1]] = time.perf_counter()
-        _, status, usage = os.wait4(process.pid, 0)
     end = time.perf_counter()
-    if status:
+    if process.returncode:
         sys.exit("".join(lines[-30:]))
     figures = {
         "s": round(end - start, 2),
-        "cpu_s": round(usage.ru_utime + usage.ru_stime, 1),
-        "mb": usage.ru_maxrss // 1024,
+        "cpu_s": round(processor_seconds() - busy, 1),
+        "mb": max(peaks) // 2**20,
     }
     ends = [*marks.values(), end][1:]
     stages = {name: round(stop - marks[name], 1) for name, stop in zip(marks, ends, strict=False)}
