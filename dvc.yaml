@@ -3,7 +3,7 @@
 stages:
   ingest:
     desc: Scan the source and all else that DVC cannot watch
-    cmd: python stages/ingest.py
+    cmd: python -m mvad_names.warm stages/ingest.py
     always_changed: true
     params: [source, ingest]
     outs:
@@ -26,7 +26,7 @@ stages:
 
   models:
     desc: Obtain the vision weights and record their hashes
-    cmd: python stages/models.py
+    cmd: python -m mvad_names.warm stages/models.py
     deps:
       - stages/models.py
       - data/ingest/code/models.json
@@ -40,7 +40,7 @@ stages:
 
   frames:
     desc: Index the frames and pack sampled frames
-    cmd: python stages/frames.py
+    cmd: python -m mvad_names.warm stages/frames.py
     deps:
       - stages/frames.py
       - data/ingest/code/frames.json
@@ -54,7 +54,7 @@ stages:
 
   track:
     desc: Find the cuts, detect faces and follow them through each shot
-    cmd: python stages/track.py
+    cmd: python -m mvad_names.warm stages/track.py
     deps:
       - stages/track.py
       - data/ingest/code/track.json
@@ -71,7 +71,7 @@ stages:
 
   embed:
     desc: Describe each trajectory's face, and its whole person
-    cmd: python stages/embed.py
+    cmd: python -m mvad_names.warm stages/embed.py
     deps:
       - stages/embed.py
       - data/ingest/code/embed.json
@@ -88,7 +88,7 @@ stages:
 
   cluster:
     desc: Group each movie's trajectories by person
-    cmd: python stages/cluster.py
+    cmd: python -m mvad_names.warm stages/cluster.py
     deps:
       - stages/cluster.py
       - data/ingest/code/cluster.json
@@ -102,7 +102,7 @@ stages:
 
   mentions:
     desc: Find who each caption mentions, and their verbs
-    cmd: python stages/mentions.py
+    cmd: python -m mvad_names.warm stages/mentions.py
     deps:
       - stages/mentions.py
       - data/ingest/code/mentions.json
@@ -120,7 +120,7 @@ stages:
 
   split:
     desc: Split the clips that mention someone into train, val and test
-    cmd: python stages/split.py
+    cmd: python -m mvad_names.warm stages/split.py
     deps:
       - stages/split.py
       - data/ingest/code/split.json
@@ -135,7 +135,7 @@ stages:
 
   annotate:
     desc: Name the clusters, apply review, and link mentions to tracks
-    cmd: python stages/annotate.py
+    cmd: python -m mvad_names.warm stages/annotate.py
     deps:
       - stages/annotate.py
       - data/ingest/code/annotate.json
@@ -157,7 +157,7 @@ stages:
 
   actions:
     desc: Describe what each body does
-    cmd: python stages/actions.py
+    cmd: python -m mvad_names.warm stages/actions.py
     deps:
       - stages/actions.py
       - data/ingest/code/actions.json
@@ -175,7 +175,7 @@ stages:
 
   train:
     desc: Train the matcher of verbs and tracks, and weigh it against the other cues
-    cmd: python stages/train.py
+    cmd: python -m mvad_names.warm stages/train.py
     deps:
       - stages/train.py
       - data/ingest/code/train.json
@@ -201,7 +201,7 @@ stages:
 
   evaluate:
     desc: Measure how often a hidden name is found
-    cmd: python stages/evaluate.py
+    cmd: python -m mvad_names.warm stages/evaluate.py
     deps:
       - stages/evaluate.py
       - data/ingest/code/evaluate.json
@@ -229,7 +229,7 @@ stages:
 
   name:
     desc: Fill in each bare SOMEONE and write the captions back
-    cmd: python stages/name.py
+    cmd: python -m mvad_names.warm stages/name.py
     deps:
       - stages/name.py
       - data/ingest/code/name.json
@@ -256,8 +256,8 @@ stages:
   release:
     desc: Pack the dataset, and write the report
     cmd:
-      - python stages/release.py
-      - python stages/report.py
+      - python -m mvad_names.warm stages/release.py
+      - python -m mvad_names.warm stages/report.py
     deps:
       - stages/release.py
       - stages/report.py

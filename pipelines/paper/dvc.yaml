@@ -3,7 +3,7 @@ stages:
   table2:
     desc: Measure the paper's method with each loss and face classifier
     wdir: ../..
-    cmd: python stages/paper/table2.py
+    cmd: python -m mvad_names.warm stages/paper/table2.py
     deps:
       - stages/paper/table2.py
       - data/ingest/code/paper/table2.json
