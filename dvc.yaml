@@ -284,6 +284,7 @@ stages:
     outs:
       - data/release
       - data/report.html: {cache: false}
+      - data/summary.txt: {cache: false}
     metrics:
       - metrics/release.json: {cache: false}
       - metrics/report.json: {cache: false}

@@ -72,3 +72,6 @@ release:
   name: character-names  # the dataset's name: letters, digits, dots, dashes
   version: 0.1.0  # the dataset's own version, as three numbers
   license: unknown  # of the annotations, as Hugging Face spells it, such as cc-by-nc-4.0
+  url: ""  # the dataset's web page
+  creator: ""  # the team that made it
+  published: ""  # the date, in quotes, such as "2026-12-31"

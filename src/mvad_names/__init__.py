@@ -2,7 +2,10 @@
 
 from os import PathLike
 
+lazy from mvad_names.project.run import run
 lazy from mvad_names.release.reader import Release
+
+__all__ = ["load", "run"]
 
 
 def load(path: str | PathLike[str]) -> Release:

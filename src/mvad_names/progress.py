@@ -1,12 +1,14 @@
 """The one progress bar. It shows after a second, with the time left; in a log it is a line every half minute."""
 
+import os
 import sys
 from collections.abc import Iterable
 from typing import Any
 
 lazy from tqdm import tqdm
 
-LOG_SECONDS = 30
+LOG_SECONDS_VARIABLE = "_MVAD_NAMES_LOG_SECONDS"  # `mvad-names run` sets it, and reads the lines for its own bar
+LOG_SECONDS = int(os.environ.get(LOG_SECONDS_VARIABLE, 30))
 
 
 def progress(label: str, items: Iterable[Any] | None = None, total: float | None = None, done: float = 0) -> Any:

@@ -136,7 +136,9 @@ def write_captions(root):
     write(root, captions.SPLIT, [clip for clip in clips if clip["split"]])
     write(root, captions.MENTIONS, mentions)
     write(root, captions.CHARACTERS, [{"movie": "HEIST", "character": name} for name in ("Ana", "Bo", "Cy")])
-    write(root, naming.NAMES, [mentions[3] | {"character": "Ana", "confidence": 0.5}])
+    write(root, naming.NAMES, [mentions[3] | {"character": "Ana", "confidence": 0.5, "written": False}])
+    tried = {"people": 2, "method": "frequent", "guess": "Ana", "right": 0.0}
+    write(root, naming.PREDICTIONS, [mentions[2] | tried, mentions[5] | tried | {"people": 0, "right": 1.0}])
     linked = [(0, "HEIST/HEIST_DVS1/0", (0, 16)), (2, "HEIST/HEIST_DVS2/0", (0, 16, 32)), (4, f"{CAFE}/film/0", (8,))]
     links = [mentions[n] | {"trajectory": face, "track": f"{face}/{at}"} for n, face, starts in linked for at in starts]
     write(root, naming.LINKS, links)
@@ -155,7 +157,7 @@ def run_tables(tmp_path_factory, footage):
 def packed(tmp_path_factory, run_tables):
     """The release's folder. Not to be changed."""
     root = tmp_path_factory.mktemp("packed") / "release"
-    pack(root, release_movies(run_tables), Provenance(**ABOUT))
+    pack(root, release_movies(run_tables), Provenance(**ABOUT), naming.PREDICTIONS.read(run_tables))
     return root
 
 
@@ -172,7 +174,8 @@ def repack(run_tables, tmp_path):
         data = shutil.copytree(run_tables, tmp_path / "data", dirs_exist_ok=True)
         for table, edit in edits:
             table.write(data, edit(table.read(data)))
-        pack(tmp_path / "release", release_movies(data), Provenance(**ABOUT | about))
+        shutil.rmtree(tmp_path / "release", ignore_errors=True)
+        pack(tmp_path / "release", release_movies(data), Provenance(**ABOUT | about), naming.PREDICTIONS.read(data))
         return tmp_path / "release"
 
     return make

@@ -5,8 +5,11 @@ import numpy as np
 import pytest
 from torch.utils.data import DataLoader
 
+import mvad_names
 from mvad_names.errors import UserError
 from mvad_names.release.dataset import TrackDataset
+from mvad_names.release.export import export
+from mvad_names.tables.captions import SPLIT
 from mvad_names.tables.naming import LABELS
 from mvad_names.video.writer import write_video
 
@@ -26,6 +29,31 @@ def test_a_name_that_only_val_or_test_captions_gave_a_face_is_not_in_the_train_s
     release = repack((LABELS, lambda rows: rows.assign(train_label=rows.label.where(rows.movie == "HEIST", "unknown"))))
     assert set(TrackDataset(release, footage, "train").index.movie) == {"HEIST"}
     assert set(TrackDataset(release, footage).index.movie) == {"HEIST", "Café <1>"}
+
+
+def test_a_release_with_no_splits_is_split_in_order_of_time(repack, footage):
+    release = repack((SPLIT, lambda rows: rows[:0]), parameters={"split": {"val": 0.3, "test": 0.2}})
+    found = {split: TrackDataset(release, footage, split).index for split in ("train", "val", "test")}
+    assert {split: rows[rows.movie == "HEIST"].track.tolist() for split, rows in found.items()} == {
+        "train": ["HEIST/HEIST_DVS1/0/0", "HEIST/HEIST_DVS1/0/16"],
+        "val": ["HEIST/HEIST_DVS2/0/0"],
+        "test": ["HEIST/HEIST_DVS2/0/32"],
+    }
+
+
+def test_an_empty_split_says_why(packed, footage):
+    with pytest.warns(UserWarning, match="No track in the val split shows a named character"):
+        assert len(TrackDataset(packed, footage, "val")) == 0
+
+
+def test_the_test_tracks_of_a_blind_export_are_there_without_their_names(packed, footage, tmp_path):
+    export(mvad_names.load(packed), tmp_path, "blind")
+    found = [(sample["character"], sample["caption"]) for sample in TrackDataset(tmp_path, footage, "test", size=8)]
+    assert found == [("unknown", "SOMEONE follows SOMEONE.")] * 2
+
+
+def test_the_source_may_be_one_movies_folder(packed, footage):
+    assert TrackDataset(packed, footage / "HEIST", "test", size=8)[0]["character"] == "Ana"
 
 
 def test_a_body_crop_has_the_face_in_the_middle_of_its_top_third(packed, footage):

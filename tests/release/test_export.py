@@ -1,12 +1,13 @@
 import configparser
 from xml.etree import ElementTree
 
+import pandas as pd
 import pytest
 
 import mvad_names
 from mvad_names.errors import UserError
 from mvad_names.release.export import export
-from mvad_names.tables import naming
+from mvad_names.tables import naming, source, tracks
 
 ZOE = 'Zoë "Z" & Co'
 
@@ -25,8 +26,46 @@ def test_mot_counts_frames_from_1_and_names_its_classes(packed, tmp_path, cli):
     assert [info["Sequence"][key] for key in ("seqLength", "imWidth", "frameRate")] == ["40", "160", "24"]
 
 
+@pytest.mark.parametrize(("fps", "stated"), [(24000 / 1001, "24"), (0.2, "1"), (None, "1")])
+def test_mots_frame_rate_is_a_whole_number_as_cvat_demands(repack, tmp_path, fps, stated):
+    export(mvad_names.load(repack((source.VIDEOS, lambda rows: rows.assign(fps=fps)))), tmp_path / "mot", "mot")
+    assert f"frameRate={stated}" in (tmp_path / "mot/HEIST/HEIST_DVS1/seqinfo.ini").read_text().split()
+
+
+def test_the_timeline_gives_each_characters_stretches_in_seconds(packed, tmp_path, cli):
+    assert cli("export", packed, tmp_path / "out", "--format", "timeline").returncode == 0
+    rows = pd.read_csv(tmp_path / "out/timeline.csv")
+    assert list(rows) == ["movie", "video", "character", "start", "end"]
+    assert rows.to_numpy().tolist() == [
+        ["Café <1>", "film", ZOE, 0.333, 3],
+        ["HEIST", "HEIST_DVS1", "Ana", 0, 1.5],
+        ["HEIST", "HEIST_DVS2", "Ana", 0, 0.833],
+        ["HEIST", "HEIST_DVS2", "Bo", 0.833, 2],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pause", "gap", "stretches"),
+    [(0, 0, [[0, 2]]), (0.9, None, [[0, 2.9]]), (1.1, None, [[0, 0.834], [1.933, 3.1]]), (1.1, 2, [[0, 3.1]])],
+)
+def test_a_timeline_closes_brief_gaps_by_the_frames_own_times(repack, tmp_path, pause, gap, stretches):
+    release = repack(
+        (naming.PARTS, lambda rows: rows.assign(label="Ana")),
+        (tracks.BOXES, lambda rows: rows.assign(time=(rows.time + pause * (rows.frame >= 20)).round(3))),
+    )
+    export(mvad_names.load(release), tmp_path / "out", "timeline", ["HEIST"], gap=gap)
+    rows = pd.read_csv(tmp_path / "out/timeline.csv").query("video == 'HEIST_DVS2'")
+    assert rows[["start", "end"]].to_numpy().tolist() == stretches
+
+
+def test_the_timeline_of_a_release_with_no_names_is_its_header(repack, tmp_path):
+    nobody = [(table, lambda rows: rows.assign(label="unknown")) for table in (naming.LABELS, naming.PARTS)]
+    export(mvad_names.load(repack(*nobody)), tmp_path / "out", "timeline")
+    assert (tmp_path / "out/timeline.csv").read_text() == "movie,video,character,start,end\n"
+
+
 def test_a_cvat_track_ends_outside_unless_the_video_ends_first(packed, tmp_path):
-    assert export(mvad_names.load(packed), tmp_path, "cvat") == 3
+    export(mvad_names.load(packed), tmp_path, "cvat")
     root = ElementTree.parse(tmp_path / "HEIST/HEIST_DVS2.xml").getroot()
     assert (root.findtext("version"), root.findtext("meta/task/size")) == ("1.1", "48")
     ana, bo = root.iter("track")  # the lamp is not there

@@ -16,6 +16,7 @@ import mvad_names
 from mvad_names.project.decisions import snapshot
 from mvad_names.release.diff import diff
 from mvad_names.release.export import export
+from mvad_names.release.score import read_predictions, score
 from mvad_names.release.verify import verify
 from mvad_names.tables.review import FACE_DECISIONS, MENTION_DECISIONS
 from mvad_names.tables.source import VIDEOS
@@ -43,6 +44,21 @@ def test_a_release_is_verified_compared_and_exported(stored, packed, tmp_path):
     assert [change for change in diff(release, mvad_names.load(packed)) if change.kind != "videos"] == []
     export(release, tmp_path / "mot", "mot")
     assert (tmp_path / "mot/HEIST/HEIST_DVS1/gt/gt.txt").read_text().startswith("1,1,10.00,30.00,20.00,20.00,1,1,1\n")
+    export(release, tmp_path / "timeline", "timeline")
+    assert "HEIST,HEIST_DVS2,Bo,0.833,2" in (tmp_path / "timeline/timeline.csv").read_text("utf-8").splitlines()
+
+
+def test_a_release_is_made_blind_and_scores_predictions(stored, tmp_path):
+    export(release := mvad_names.load(stored / "release"), tmp_path / "blind", "blind")
+    assert list(verify(mvad_names.load(tmp_path / "blind"))) == []
+    pd.read_csv(tmp_path / "blind/template.csv").assign(guess="Bo").to_csv(tmp_path / "bo.csv")
+    scores = score(release, read_predictions(tmp_path / "bo.csv")).rows
+    assert scores[["split", "group", "accuracy"]].to_numpy().tolist() == [
+        ["val", "all", 0],
+        ["test", "all", 1],
+        ["val", "0 in view", 0],
+        ["test", "2+ in view", 1],
+    ]
 
 
 def test_decisions_keep_their_meaning_and_an_undone_one_stays_undone(stored, tmp_path):

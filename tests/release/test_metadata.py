@@ -1,10 +1,13 @@
 """The card and the Croissant file, judged by the libraries that they are written for."""
 
+import json
 import re
 import socket
 
 import pytest
 
+import mvad_names
+from mvad_names.release.export import export
 from mvad_names.tables import captions
 from mvad_names.tables.release import TABLES
 
@@ -65,6 +68,21 @@ def test_mlcroissant_validates_the_metadata_and_reads_records_by_it(packed):
     assert [record_set.id for record_set in dataset.metadata.record_sets] == list(TABLES)
     labels = [record["trajectories/label"].decode() for record in dataset.records("trajectories")]
     assert sorted(labels) == ["Ana", "Ana", "Bo", 'Zoë "Z" & Co', "unknown", "wrong"]
+
+
+def test_croissant_says_who_published_the_dataset_where_and_when_if_the_parameters_do(packed, repack):
+    import mlcroissant
+
+    stated = {"url": "https://example.org/heists", "creator": "A lab", "published": "2026-12-31"}
+    found = mlcroissant.Dataset(repack(**stated) / "croissant.json").metadata
+    assert [found.url, found.creators[0].name, found.date_published.date().isoformat()] == list(stated.values())
+    assert not {"url", "creator", "datePublished"} & json.loads((packed / "croissant.json").read_bytes()).keys()
+
+
+def test_datasets_loads_a_blind_export(packed, tmp_path, load_dataset):
+    export(mvad_names.load(packed), tmp_path / "blind", "blind")
+    loaded = load_dataset(tmp_path / "blind")
+    assert [loaded[split][0]["text"] for split in ("train", "val")] == ["Zoë sits.", "SOMEONE leaves."]
 
 
 def test_the_card_documents_every_column_and_counts_the_reviewed_labels(packed):

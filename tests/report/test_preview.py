@@ -154,6 +154,15 @@ def test_the_source_is_never_written_to(tmp_path):
     assert film.read_bytes() == before
 
 
+def test_a_project_may_lie_beside_its_single_film(tmp_path):
+    (tmp_path / "source/m/film.mp4").rename(film := tmp_path / "film.mp4")
+    (tmp_path / "params.yaml").write_text("source: film.mp4")
+    VIDEOS.write(tmp_path / "data", VIDEOS.read(tmp_path / "data").assign(file="film.mp4"))
+    assert len(preview("first")) == 5
+    with pytest.raises(UserError, match="only ever read"):
+        CliRunner().invoke(command, ["--out", str(film)], catch_exceptions=False)
+
+
 @pytest.mark.parametrize("spoil", [lambda film: film.unlink(), lambda film: write_film(film, 30)])
 def test_boxes_are_not_drawn_on_a_video_that_is_gone_or_another(tmp_path, spoil):
     spoil(tmp_path / "source/m/film.mp4")

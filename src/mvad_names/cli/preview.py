@@ -31,7 +31,7 @@ def command(clip: str | None, out: Path | None, bodies: bool) -> None:
     if path.suffix.lower() != ".mp4":
         raise UserError(f"A preview is an MP4 file: give --out a name such as {path.stem}.mp4.")
     # A movie's folder may be a link, and lie outside the source itself.
-    read_only = [project.source, *(folder.resolve() for folder in project.source.glob("*"))]
+    read_only = [entry.resolve() for entry in (project.named_source, *project.named_source.glob("*"))]
     if any(path.resolve().is_relative_to(folder) for folder in read_only):
         raise UserError(f"{path} is in the source, which is only ever read. Give --out another place.")
     marks = write_preview(project.data, project.source, passage, path, bodies)

@@ -7,13 +7,14 @@ import pandas as pd
 
 from mvad_names.errors import UnusableFile, UserError
 from mvad_names.progress import progress
-from mvad_names.report.captions import with_guesses
+from mvad_names.report.captions import with_guesses, with_rewrites
 from mvad_names.report.drawing import draw
 from mvad_names.report.marks import Marks, label_boxes, make_marks, with_generated
 from mvad_names.report.passages import COLUMNS, Passage, choose_passage
 from mvad_names.tables.captions import CAPTIONS, CLIPS, MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 from mvad_names.tables.naming import LABELS, LINKS, NAMES, PARTS
+from mvad_names.tables.review import REWRITES
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.table import Table
 from mvad_names.tables.tracks import BOXES, FRAMES
@@ -30,7 +31,7 @@ def find_passage(root: Path, wanted: str | None) -> Passage:
 def read_marks(root: Path, passage: Passage, first: int, last: int, bodies: bool) -> Marks:
     """Frames `first` to `last`."""
     read = partial(_read, root, passage)
-    mentions = with_guesses(read(MENTIONS), read(NAMES))
+    mentions = with_rewrites(with_guesses(read(MENTIONS), read(NAMES)), read(REWRITES))
     captions, mentions = with_generated(read(CAPTIONS), mentions, read(DESCRIPTIONS), read(PEOPLE))
     boxes = BOXES.read(root, passage.movie, video=passage.video)
     faces = label_boxes(boxes[boxes["frame"].between(first, last)], read(LABELS), read(PARTS), mentions)

@@ -7,14 +7,22 @@ import pandas as pd
 from mvad_names.faces.thumbnails import read_best_crops
 from mvad_names.project.layout import Project
 from mvad_names.release.reader import Release
-from mvad_names.release.timeline import timed_trajectories
-from mvad_names.report.captions import samples
-from mvad_names.report.findings import Findings, count, unmatched_decisions
+from mvad_names.release.timeline import timed_trajectories, timeline
+from mvad_names.report.captions import choose_samples, quote, with_guesses, with_rewrites
+from mvad_names.report.findings import (
+    MAX_DOUBTFUL_FACES,
+    Findings,
+    count,
+    doubtful_faces,
+    doubtful_names,
+    unmatched_decisions,
+)
 from mvad_names.report.gallery import GUESS, make_gallery, thumbnail
 from mvad_names.report.scores import arrange
+from mvad_names.report.screen_time import screen_time
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMES
-from mvad_names.tables.review import UNMATCHED_FACES, UNMATCHED_MENTIONS
+from mvad_names.tables.review import REWRITES, UNMATCHED_FACES, UNMATCHED_MENTIONS
 from mvad_names.tables.rows import by_movie
 from mvad_names.tables.source import skipped
 
@@ -25,15 +33,24 @@ MAX_PICTURES, MAX_MOVIES = 7500, 150
 def read_findings(project: Project) -> Findings:
     root = project.data
     release, names = Release(root / "release"), NAMES.read(root)
-    quoted = samples(release.captions, release.mentions, names, release.links)
+    mentions = with_rewrites(with_guesses(release.mentions, names), REWRITES.read(root))
+    doubts, unsure = doubtful_names(names), doubtful_faces(release.trajectories).head(MAX_DOUBTFUL_FACES)
+    doubted, samples = (
+        quote(chosen, release.captions, mentions, release.links)
+        for chosen in (doubts, choose_samples(names, release.links, doubts))
+    )
+    shown = {*unsure["trajectory"], *(phrase.trajectory for sample in doubted + samples for phrase in sample.phrases)}
+
     labels_of, movies = by_movie(LABELS.read(root, columns=["movie", *GUESS])), release.movies[:MAX_MOVIES]
-    galleries, pictures = [], {}
+    galleries, screen_times = [], {}
     for movie in movies:
         tables, labels, clusters = release.movie(movie), labels_of(movie), CLUSTERS.read(root, movie)
         faces, budget = timed_trajectories(tables), MAX_PICTURES // len(movies)
         galleries.append(make_gallery(movie, faces, labels, clusters, tables.characters, budget))
-        shown = {*galleries[-1].faces, *(phrase.trajectory for sample in quoted for phrase in sample.phrases)}
-        pictures |= {face: thumbnail(jpeg) for face, jpeg in read_best_crops(root, movie) if face in shown}
+        screen_times[movie] = screen_time(timeline(faces), tables.videos, tables.clips)
+        shown.update(galleries[-1].faces)
+    pictured = sorted({*release.trajectories["movie"][release.trajectories["trajectory"].isin(shown)]})
+    crops = (crop for movie in pictured for crop in read_best_crops(root, movie))
 
     paths = sorted(root.glob("*/notes.json"))
     notes = [(path.parent.name, note) for path in paths for note in json.loads(path.read_bytes())]
@@ -43,8 +60,11 @@ def read_findings(project: Project) -> Findings:
         about=release.manifest,
         totals=count(release, names),
         galleries=galleries,
-        samples=quoted,
-        pictures=pictures,
+        screen_times=screen_times,
+        doubtful_faces=unsure,
+        doubtful_captions=doubted,
+        samples=samples,
+        pictures={face: thumbnail(jpeg) for face, jpeg in crops if face in shown},
         scores=arrange(ACCURACY.read(root)),
         table1=json.loads((release.root / "statistics/table1.json").read_bytes())["rows"],
         figure2=(release.root / "statistics/figure2.svg").read_bytes(),

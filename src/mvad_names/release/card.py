@@ -16,8 +16,16 @@ from mvad_names.tables.table import Table
 
 SUMMARY = "Faces followed through movie clips, labelled with their characters and linked to the captions' mentions."
 
+BLIND = """
+**This export is blind.** Its val and test captions say SOMEONE, and the faces in their clips are `unknown`. Its
+characters and labels come from the train captions alone. Fill in `guess` in a copy of `template.csv`, and whoever
+holds the full release can score it: `mvad-names score RELEASE PREDICTIONS`.
+"""
+
 BY_SPLIT = 'datasets.load_dataset("path/to/this/folder")  # one row a caption, by split'
 BY_TABLE = 'datasets.load_dataset("path/to/this/folder", "clips")  # or another table; no clip is in a split'
+BASELINES_FILE = "`baselines.parquet` | our methods' guesses at the val and test names, for `mvad-names score`"
+TEMPLATE_FILE = "`template.csv` | each val and test mention, with an empty `guess`"
 
 CARD = """\
 ---
@@ -28,7 +36,7 @@ CARD = """\
 {summary}
 Made by mvad-names {about.code.version} (release format {format}), by the method of Pini, Cornia, Bolelli, Baraldi
 and Cucchiara, *M-VAD Names: a Dataset for Video Captioning with Naming* (2019).
-
+{remarks}
 It holds no pictures and no face embeddings: bring your own copy of the videos of [these movies](#movies).
 `mvad-names verify . --source VIDEOS` checks this folder, and that your videos are the ones annotated.
 
@@ -69,6 +77,7 @@ The captions, and the movies that they describe, remain their owners'. Licence o
 | `split.csv` | copied to a project's `data/given/`, it keeps these clips in these splits |
 | `official/` | `mvad-names.pkl`, captions tagged `SOMEONE<Name>` and split lists, as M-VAD Names has them |
 | `statistics/` | the paper's Table 1 and Figure 2 |
+| {benchmark} |
 | `croissant.json` | Croissant metadata |
 
 ## Movies
@@ -99,6 +108,8 @@ def dataset_card(
         header=_header(about, splits, tables, content),
         about=about,
         summary=SUMMARY,
+        remarks=BLIND if about.blind else "",
+        benchmark=TEMPLATE_FILE if about.blind else BASELINES_FILE,
         format=FORMAT,
         by_datasets=BY_SPLIT if splits else BY_TABLE,
         table1=tabulate(averages, ["", "overall", "per movie", "per character"], "pipe", intfmt=",", floatfmt=",.1f"),

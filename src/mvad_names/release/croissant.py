@@ -30,6 +30,8 @@ CONTEXT = {
 
 
 def croissant(about: Provenance, tables: Sequence[str]) -> dict[str, Any]:
+    creator = about.creator and {"@type": "sc:Organization", "name": about.creator}
+    stated = {"url": about.url, "creator": creator, "datePublished": about.published}
     return {
         "@context": CONTEXT,
         "@type": "sc:Dataset",
@@ -38,6 +40,7 @@ def croissant(about: Provenance, tables: Sequence[str]) -> dict[str, Any]:
         "version": about.version,
         "license": about.license,
         "description": SUMMARY,
+        **{key: value for key, value in stated.items() if value},
         "distribution": [_file_set(name) for name in tables],
         "recordSet": [_record_set(name) for name in tables],
     }

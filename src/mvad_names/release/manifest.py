@@ -34,6 +34,11 @@ class Provenance(BaseModel):
     name: str
     version: str
     license: str
+    url: str = ""
+    creator: str = ""
+    published: str = ""
+    blind: bool = False
+    """The val and test names are removed."""
     code: Code
     parameters: dict[str, dict[str, Any]]
     weights: dict[str, dict[str, str | None]]

@@ -1,6 +1,5 @@
 """Writing a release: the tables movie by movie, then all that derives from them, then the manifest."""
 
-import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,18 +16,25 @@ from mvad_names.release.official import write_official
 from mvad_names.release.reader import Tables
 from mvad_names.release.sheets import sheet
 from mvad_names.release.statistics import Statistics, summarise
-from mvad_names.tables.release import EXAMPLES, FORMAT, TABLES
+from mvad_names.tables.release import BASELINES, EXAMPLES, FORMAT, HIDDEN_SPLITS, MENTION, TABLES
 
 Movie = tuple[str, Mapping[str, pd.DataFrame]]
 """A movie's name, and its rows of each of `TABLES`."""
 
 
-def pack(root: Path, movies: Iterable[Movie], about: Provenance) -> dict[str, int]:
-    """Write a release in the place of `root`. Returns how many rows each table has."""
-    shutil.rmtree(root, ignore_errors=True)
+def pack(
+    root: Path, movies: Iterable[Movie], about: Provenance, baselines: pd.DataFrame | None = None
+) -> dict[str, int]:
+    """Write a release into `root`, a new folder. Returns how many rows each table has."""
     names, rows = _write_tables(root, movies)
     splits = _write_examples(root, names)
     tables, content = Tables(root), digest(checksums(root))
+    if baselines is not None:
+        key = ["movie", *MENTION]
+        baselines = baselines.merge(tables.mentions[key], on=key, validate="m:1")
+        BASELINES.write(root, baselines.sort_values([*key, "method"]))
+    if about.blind:
+        (root / "template.csv").write_bytes(sheet(_template(tables)).encode())
     write_official(root, names, root / "official")
     (root / "split.csv").write_bytes(sheet(tables.splits.sort_values(["movie", "clip"])).encode())
     statistics = summarise(names, tables.characters, tables.splits)
@@ -63,6 +69,14 @@ def _write_examples(root: Path, movies: list[str]) -> list[str]:
     for split, table in EXAMPLES.items():
         table.write(root, pd.concat(pieces[split], ignore_index=True) if pieces[split] else table.empty())
     return [split for split in EXAMPLES if pieces[split]]
+
+
+def _template(tables: Tables) -> pd.DataFrame:
+    """Each val and test mention, with an empty `guess` for a model to fill in."""
+    hidden = tables.splits[tables.splits.split.isin(HIDDEN_SPLITS)]
+    rows = tables.mentions[["movie", *MENTION]].merge(hidden, on=["movie", "clip"], validate="m:1")
+    texts = tables.captions[["movie", "clip", "caption", "text"]]
+    return rows.merge(texts, on=["movie", "clip", "caption"], validate="m:1").assign(guess="")
 
 
 def _write_statistics(folder: Path, statistics: Statistics) -> None:

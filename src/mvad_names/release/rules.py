@@ -38,9 +38,10 @@ REFERENCES = [
 ]
 
 
-def broken_rules(movie: str, tables: Tables) -> Iterator[str]:
+def broken_rules(movie: str, tables: Tables, blind: bool) -> Iterator[str]:
     """One line for each bad record."""
-    rules = (_keys(movie, tables), _references(tables), _labels(tables), _geometry(tables), _text(tables))
+    nullable = NULLABLE | ({"trajectories": {"confidence"}} if blind else {})
+    rules = (_keys(movie, tables, nullable), _references(tables), _labels(tables), _geometry(tables), _text(tables))
     for breaches in (*rules, _clips(tables), _counts(tables)):
         for name, rows, fault in breaches:
             for row in rows.to_dict("records") if len(rows) else ():
@@ -48,12 +49,12 @@ def broken_rules(movie: str, tables: Tables) -> Iterator[str]:
                 yield f"{name} of {movie!r}, {record}: {fault.format_map(row)}"
 
 
-def _keys(movie: str, tables: Tables) -> Iterator[Breach]:
+def _keys(movie: str, tables: Tables, nullable: dict[str, set[str]]) -> Iterator[Breach]:
     for name, entry in TABLES.items():
         rows = getattr(tables, name)
         yield name, rows[rows.movie != movie], "says that it is of the movie {movie!r}"
         yield name, rows[rows.duplicated(entry.key)], "occurs twice"
-        for column in rows.columns[rows.isna().any()].difference(list(NULLABLE.get(name, ()))):
+        for column in rows.columns[rows.isna().any()].difference(list(nullable.get(name, ()))):
             yield name, rows[rows[column].isna()], f"has no {column}"
 
 
@@ -76,7 +77,8 @@ def _labels(tables: Tables) -> Iterator[Breach]:
     yield "trajectories", rows[~rows.train_label.isin(labels)], "the train_label {train_label!r} is no character"
     yield "trajectories", rows[~rows.origin.isin(ORIGINS)], "the origin {origin!r} is neither auto nor review"
     yield "trajectories", rows[(rows.origin == "review") & (rows.reviewers < 1)], "is reviewed, but by nobody"
-    yield "trajectories", rows[~rows.confidence.between(0, 1)], "the confidence {confidence} is not from 0 to 1"
+    rated = rows.dropna(subset="confidence")
+    yield "trajectories", rated[~rated.confidence.between(0, 1)], "the confidence {confidence} is not from 0 to 1"
     links = _joined(_joined(tables.links, rows, ["trajectory"], "label"), tables.mentions, MENTION, "character")
     yield "links", links[links.label != links.character], "joins a mention of {character!r} to a face of {label!r}"
 

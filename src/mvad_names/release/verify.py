@@ -39,7 +39,7 @@ def verify(release: Release) -> Iterator[str]:
             yield from faults
             complete = False
             continue
-        yield from broken_rules(movie, tables)
+        yield from broken_rules(movie, tables, release.manifest.blind)
         ids.update({("trajectory", name) for name in tables.trajectories.trajectory.dropna().tolist()})
         ids.update({("track", name) for name in tables.tracks.track.dropna().tolist()})
         videos.update(tables.videos[["file", "sha256"]].dropna().to_numpy().tolist())

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mvad_names.decisions.mentions import is_blank
 from mvad_names.tables.release import MENTION
 
 CAPTION_KEY = ["movie", "clip", "caption"]
@@ -39,9 +40,9 @@ def cut_at_names(text: str, mentions: pd.DataFrame) -> list[Phrase]:
     phrases, position = [], 0
     rows = mentions.sort_values("start").astype(object)
     for row in rows.where(rows.notna(), None).to_dict("records"):
-        words = text[row["start"] : row["end"]]
+        words = row.get("words") or text[row["start"] : row["end"]]
         # A tag or a reviewer may say who a SOMEONE is: that is no guess.
-        stated = row["confidence"] is None and words.startswith(("SOMEONE", "["))
+        stated = row["confidence"] is None and is_blank(words)
         shown = row["character"] if row["written"] or stated else words
         phrases.append(Phrase(text[position : row["start"]]))
         phrases.append(Phrase(shown or words, row["character"], row["confidence"], row["trajectory"]))
@@ -49,11 +50,23 @@ def cut_at_names(text: str, mentions: pd.DataFrame) -> list[Phrase]:
     return [phrase for phrase in [*phrases, Phrase(text[position:])] if phrase.text]
 
 
-def samples(captions: pd.DataFrame, mentions: pd.DataFrame, names: pd.DataFrame, links: pd.DataFrame) -> list[Sample]:
-    """Captions with a SOMEONE that was guessed, then ones whose own names were found in view; the movies take turns."""
+def with_rewrites(mentions: pd.DataFrame, rewrites: pd.DataFrame) -> pd.DataFrame:
+    """`mentions`, with the `words` that review put in the place of some, as of a character who was renamed."""
+    words = rewrites[MENTION_KEY].assign(words=rewrites["character"])
+    return mentions.merge(words, how="left", on=MENTION_KEY, validate="1:1")
+
+
+def choose_samples(names: pd.DataFrame, links: pd.DataFrame, shown: pd.DataFrame) -> pd.DataFrame:
+    """Captions with a SOMEONE filled in, then ones whose own names were found in view, but for those `shown`."""
+    rows = pd.concat([shown[CAPTION_KEY].assign(new=False), _in_turn(names[names["written"]]), _in_turn(links)])
+    return rows.drop_duplicates(CAPTION_KEY).query("new")
+
+
+def quote(chosen: pd.DataFrame, captions: pd.DataFrame, mentions: pd.DataFrame, links: pd.DataFrame) -> list[Sample]:
+    """The first few captions that `chosen` has rows of. `mentions` come from `with_guesses`."""
+    chosen = chosen[CAPTION_KEY].drop_duplicates().head(SAMPLES)
     links = links[MENTION_KEY].assign(linked=links["trajectory"]).drop_duplicates(MENTION_KEY)
-    chosen = pd.concat([_in_turn(names.dropna(subset="character")), _in_turn(links)]).drop_duplicates().head(SAMPLES)
-    mentions = with_guesses(chosen.merge(mentions, on=CAPTION_KEY, validate="1:m"), names)
+    mentions = chosen.merge(mentions, on=CAPTION_KEY, validate="1:m")
     mentions = mentions.merge(links, how="left", on=MENTION_KEY, validate="1:1")
     own = mentions.assign(trajectory=mentions["trajectory"].fillna(mentions["linked"])).groupby(CAPTION_KEY)
     texts = chosen.merge(captions, on=CAPTION_KEY, validate="1:1")[[*CAPTION_KEY, "text"]].to_numpy()
@@ -61,5 +74,6 @@ def samples(captions: pd.DataFrame, mentions: pd.DataFrame, names: pd.DataFrame,
 
 
 def _in_turn(rows: pd.DataFrame) -> pd.DataFrame:
-    captions = rows[CAPTION_KEY].drop_duplicates()
+    """The movies take turns."""
+    captions = rows[CAPTION_KEY].drop_duplicates().assign(new=True)
     return captions.iloc[captions.groupby("movie").cumcount().argsort(kind="stable")]

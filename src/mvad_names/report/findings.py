@@ -5,12 +5,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from mvad_names.decisions.mentions import is_blank
 from mvad_names.release.manifest import Manifest
 from mvad_names.release.reader import Release
 from mvad_names.report.captions import Sample
 from mvad_names.report.gallery import Gallery
 from mvad_names.report.scores import Scores
+from mvad_names.report.screen_time import ScreenTime
 from mvad_names.tables.naming import UNKNOWN, WRONG
+
+SURE = 0.9  # a name that is less likely than this is wrong often enough to be worth a look
+MAX_DOUBTFUL_FACES = 36
 
 
 class Totals(NamedTuple):
@@ -22,8 +27,12 @@ class Totals(NamedTuple):
     named_faces: int
     undecided_faces: int
     """Those that are `unknown` for want of evidence, not by a reviewer's word."""
+    reviewed_faces: int
+    doubtful_faces: int
     someones: int
     named_someones: int
+    """By a sure guess, or by a reviewer."""
+    doubtful_names: int
     corrected_mentions: int
 
 
@@ -34,6 +43,9 @@ class Findings:
     about: Manifest
     totals: Totals
     galleries: list[Gallery]
+    screen_times: dict[str, ScreenTime]
+    doubtful_faces: pd.DataFrame
+    doubtful_captions: list[Sample]
     samples: list[Sample]
     pictures: dict[str, bytes]
     scores: Scores
@@ -49,7 +61,24 @@ class Findings:
         return self.about.weights["face"]["kind"] == "stand-in"
 
 
+def doubtful_faces(trajectories: pd.DataFrame) -> pd.DataFrame:
+    """The named faces that are not `SURE`, the least sure first."""
+    named = trajectories[~trajectories["label"].isin([UNKNOWN, WRONG]) & (trajectories["origin"] == "auto")]
+    return named[named["confidence"] < SURE].sort_values("confidence", kind="stable")
+
+
+def doubtful_names(names: pd.DataFrame) -> pd.DataFrame:
+    """The `NAMES` that were written but are not `SURE`, then those left open: a wrong name is worse than none."""
+    rows = names[~names["written"] | (names["confidence"] < SURE)]
+    return rows.sort_values(["written", "confidence"], ascending=[False, True], kind="stable")
+
+
 def count(release: Release, names: pd.DataFrame) -> Totals:
+    reviewed = release.mentions[release.mentions["origin"] == "review"]
+    reviewed = reviewed.merge(release.captions, on=["movie", "clip", "caption"], validate="m:1")
+    answered = reviewed.loc[
+        [is_blank(text[start:end]) for text, start, end in reviewed[["text", "start", "end"]].to_numpy()]
+    ]
     faces = release.trajectories[release.trajectories["label"] != WRONG]
     named = faces[faces["label"] != UNKNOWN]
     return Totals(
@@ -60,9 +89,13 @@ def count(release: Release, names: pd.DataFrame) -> Totals:
         faces=len(faces),
         named_faces=len(named),
         undecided_faces=int(((faces["label"] == UNKNOWN) & (faces["origin"] == "auto")).sum()),
-        someones=len(names),
-        named_someones=int(names["written"].sum()),
-        corrected_mentions=int((release.mentions["origin"] == "review").sum()),
+        reviewed_faces=int((faces["origin"] == "review").sum()),
+        doubtful_faces=len(doubtful_faces(faces)),
+        someones=int((release.mentions["character"].isna() & (release.mentions["origin"] == "auto")).sum())
+        + len(answered),
+        named_someones=int(names["written"].sum() + answered["character"].count()),
+        doubtful_names=len(doubtful_names(names)),
+        corrected_mentions=len(reviewed),
     )
 
 

@@ -45,7 +45,7 @@ def arrange(accuracy: pd.DataFrame) -> Scores:
     slices = []
     for split in ("test", "val"):
         for (subset, group), title in SLICES.items():
-            rows = accuracy[(accuracy[["split", "subset", "group"]] == (split, subset, group)).all(axis=1)]
+            rows = accuracy[(accuracy[["split", "subset", "group"]] == [split, subset, group]).all(axis=1)]
             if len(rows):
                 slices.append(Slice(split, title, {str(row.method): row for row in rows.itertuples()}))
     return Scores({method: title for method, title in METHODS.items() if method in set(accuracy["method"])}, slices)

@@ -11,6 +11,7 @@ from mvad_names.tables.table import CLIP, FLOAT, INT, MOVIE, TEXT, VIDEO, Column
 FORMAT = 1
 MENTION = ["clip", "caption", "start"]
 """The columns that identify a mention in its movie."""
+HIDDEN_SPLITS = ("val", "test")
 
 TRAJECTORY = Column(TEXT, "One face followed through one shot; unique across movies.")
 TRACK = Column(TEXT, "16 consecutive frames of a trajectory; unique across movies.")
@@ -101,3 +102,5 @@ EXAMPLES = {
     for split in captions.SPLIT_NAMES
 }
 """One row a caption, joined for those who load a release by split."""
+BASELINES = Table("baselines", _from(naming.PREDICTIONS, "movie", *MENTION, "people", "method", "guess", "right"))
+"""Each method's answer for each hidden name. Neither a blind export nor a release of 0.2.0 has it."""

@@ -1,0 +1,84 @@
+"""A release with no trace of the names in its val and test captions, on which others can test their models."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from mvad_names.intervals import Intervals, overlapping
+from mvad_names.release.manifest import Provenance
+from mvad_names.release.pack import pack
+from mvad_names.release.reader import Release, Tables, named_tracks
+from mvad_names.release.statistics import count_characters
+from mvad_names.release.timeline import timed_trajectories
+from mvad_names.tables.naming import UNKNOWN, WRONG
+from mvad_names.tables.release import HIDDEN_SPLITS, MENTION, TABLES
+
+SOMEONE = "SOMEONE"
+
+
+def write_blind(release: Release, movies: Sequence[str], folder: Path) -> None:
+    """All but the tables is made again from the blind ones, so no count, list or hash of the full release gets in."""
+    about = Provenance(**dict(release.manifest) | {"name": f"{release.manifest.name}-blind", "blind": True})
+    pack(folder, ((movie, blind_tables(release.movie(movie))) for movie in movies), about)
+
+
+def blind_tables(tables: Tables) -> dict[str, pd.DataFrame]:
+    """One movie's rows of each of `TABLES`."""
+    hidden = tables.splits["clip"][tables.splits.split.isin(HIDDEN_SPLITS)]
+    captions = tables.captions.copy()
+    for column in ("text", "tagged"):
+        captions[column] = captions[column].mask(captions["clip"].isin(hidden), captions.someone)
+
+    # A guess draws on every caption, and the parser may take a name for a verb.
+    known = tables.mentions[~tables.mentions["clip"].isin(hidden)].assign(guess=None, guess_confidence=None)
+    bare = tables.mentions.loc[tables.mentions["clip"].isin(hidden), ["movie", *MENTION, "end"]]
+    bare = bare.assign(start=blind_starts(bare, captions), end=pd.col("start") + len(SOMEONE), origin="auto")
+    mentions = pd.concat([known, bare])
+
+    names = known.character.dropna().drop_duplicates()
+    trajectories = _blind_labels(timed_trajectories(tables), tables.clips[tables.clips["clip"].isin(hidden)], names)
+    in_view = named_tracks(tables.appearances, trajectories)
+    return {name: getattr(tables, name) for name in TABLES} | {
+        "captions": captions,
+        "mentions": mentions,
+        "trajectories": trajectories,
+        "characters": count_characters(names, mentions, trajectories, tables.tracks, tables.appearances),
+        "links": known[[*MENTION, "character"]].merge(in_view, on=["clip", "character"], validate="m:m"),
+    }
+
+
+def blind_starts(mentions: pd.DataFrame, captions: pd.DataFrame) -> list[int]:
+    """Where each mention's SOMEONE stands in its caption's `someone`: its own offsets would tell a name's length.
+
+    `mentions` are all those of their captions, in reading order.
+    """
+    return list(_starts(mentions.merge(captions, on=["movie", "clip", "caption"], validate="m:1")))
+
+
+def _starts(mentions: pd.DataFrame) -> Iterator[int]:
+    caption, read, blind_read = None, 0, 0
+    for *key, start, end, text in mentions[["movie", *MENTION, "end", "someone"]].to_numpy().tolist():
+        if key != caption:
+            caption, read, blind_read = key, 0, 0
+        # The words since the last mention are the same in both, but for an article that went with the name.
+        found = text.rindex(SOMEONE, blind_read, blind_read + start - read + len(SOMEONE))
+        read, blind_read = end, found + len(SOMEONE)
+        yield found
+
+
+def _blind_labels(faces: pd.DataFrame, hidden_clips: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
+    """A face keeps its `train_label` if that is one of the train captions' `names`, and no hidden clip shows it.
+
+    In a hidden clip, a reviewer's label is the answer, and those of the faces around it draw on that.
+    """
+    shown, _ = overlapping(*(Intervals(rows.video, rows.start, rows.end) for rows in (faces, hidden_clips)))
+    named = faces.train_label.isin([*names, UNKNOWN]) & ~faces.trajectory.isin(faces.trajectory.iloc[shown])
+    kept = named | (faces.train_label == WRONG)
+    return faces.assign(
+        label=faces.train_label.where(kept, UNKNOWN),
+        train_label=pd.col("label"),
+        origin=faces.origin.where(kept, "auto"),
+        reviewers=faces.reviewers.where(kept, 0),
+        confidence=None,
+    )

@@ -1,0 +1,80 @@
+"""The report against the release, on the small run of conftest.py, in which review split a trajectory."""
+
+import html
+import re
+import shutil
+
+import pandas as pd
+import pytest
+
+import mvad_names
+from mvad_names.files import write_json
+from mvad_names.params.section import read_document
+from mvad_names.project.layout import Project
+from mvad_names.project.report import read_findings
+from mvad_names.report.page import render_page
+from mvad_names.report.summary import summarise
+from mvad_names.tables import captions, faces, naming, review, source
+
+ZOE = 'Zoë "Z" & Co'
+
+
+@pytest.fixture
+def report(repack, tmp_path, request):
+    """The summary, the page's text and the release, after `edits` as for `repack`."""
+
+    def make(*edits, scores=None):
+        data = tmp_path / "data"
+        shutil.move(
+            repack(*edits, parameters=read_document(request.config.rootpath / "params.yaml") | {"source": {}}),
+            data / "release",
+        )
+        empty = (
+            faces.CLUSTERS,
+            review.REWRITES,
+            review.UNMATCHED_FACES,
+            review.UNMATCHED_MENTIONS,
+            source.skipped("ingest"),
+        )
+        for table in empty:
+            table.write(data, table.empty())
+        naming.ACCURACY.write(data, pd.DataFrame([scores] if scores else []))
+        write_json(tmp_path / "metrics/annotate.json", {"reviewed": 3, "applied": 3, "checked": 0})
+        findings = read_findings(Project(tmp_path))
+        page = render_page(findings).partition("</style>")[2]
+        text = " ".join(html.unescape(re.sub(r"<[^>]+>", " ", page)).split())
+        return " ".join(summarise(findings).split()), text, mvad_names.load(data / "release")
+
+    return make
+
+
+def test_each_piece_of_a_split_trajectory_counts_as_in_the_release(report):
+    summary, text, release = report()
+    assert release.trajectories.label.tolist() == [ZOE, "Ana", "unknown", "Ana", "Bo", "wrong"]
+    assert "4 of 5 named, as 3 characters" in summary
+    for expected in (
+        "3 characters named in 4 of 5 faces",
+        "60% of faces reviewed",
+        "3 faces labelled in review",
+        "Ana reviewed 2 faces · 1 mention",
+        "Bo reviewed 1 face · 2 mentions",
+        "in 2 videos, end to end Ana 2 s Bo 1 s",
+    ):
+        assert expected in text
+    assert "Together" not in text  # Bo comes as Ana goes
+
+
+def test_doubtful_names_and_faces_are_listed_with_what_to_do(report):
+    summary, text, _ = report()
+    assert "Next Check 1 doubtful SOMEONE. `mvad-names review`" in summary and "0 of 1 filled in" in summary
+    assert "Bo follows SOMEONE Ana? 50% ." in text
+    assert f"1 named face under 90% sure {ZOE} 75%" in text
+    assert "Name 1 unknown face." in text and "Check 1 doubtful face." in text
+
+
+def test_a_someone_that_a_reviewer_named_counts_as_filled_in(report):
+    def answered(rows):
+        return rows.assign(origin=rows.origin.where(rows.character.notna(), "review")).fillna({"character": "Ana"})
+
+    summary, text, _ = report((captions.MENTIONS, answered), (naming.NAMES, lambda rows: rows[:0]))
+    assert "1 of 1 filled in" in summary and "Bo follows Ana ." in text and "to check" not in text
