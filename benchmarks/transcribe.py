@@ -1,0 +1,185 @@
+"""`mvad-names transcribe` on a made-up film, whose descriptions Piper speaks over dialogue and music.
+
+python benchmarks/transcribe.py FOLDER [--minutes N] [--model NAME] [--soundtrack CLIPS] [--speed RATIO] [--narration]
+
+The film is made in FOLDER, and kept for the next run. Its described mix is ducked, quieter, shifted, and encoded
+with another codec at another rate. Needs ffmpeg and uv.
+"""
+
+import argparse
+import json
+import os
+import re
+import shutil
+import subprocess
+import wave
+from itertools import cycle
+from pathlib import Path
+
+import jiwer
+import numpy as np
+import pysubs2
+from huggingface_hub import hf_hub_download
+
+from mvad_names.speech.audio import Track, decode
+
+RATE = 16_000
+SHIFT_SECONDS = 3.217
+CAST = ["Thom", "Celia", "Kathryn", "Geoffrey", "Priya", "Marc", "Zoë", "Mrs Okafor"]
+ACTIONS = """leans on the railing and looks up
+raises a gloved hand
+backs away as {other} points at the door
+pours two cups of coffee
+hurries down a narrow staircase, clutching a folder
+glances at {other}, then lowers the blind
+kneels beside the broken bicycle
+hands {other} a small brass key
+stares through the wet window of a taxi
+smiles
+follows {other} across the crowded market
+unfolds a map and spreads it on the table
+wipes away a tear
+climbs into the boat while {other} holds the rope
+switches off the lamp""".splitlines()
+OPENINGS = ["", "", "", "Later, ", "In the kitchen, ", "Outside, ", "At dawn, "]
+DIALOGUE = """Why would anybody believe that story?
+Listen, we never promised you any money.
+Tomorrow morning should be perfectly fine.
+You know exactly what I am talking about!
+Please tell me this is just some terrible joke.
+Nobody asked for your opinion, remember?
+I think we ought to call our lawyer first.
+Honestly, it has been such an awful week.""".splitlines()
+
+
+def speak(lines: list[str], voice: str, folder: Path) -> list[np.ndarray]:
+    """Piper needs ONNX Runtime, which has no build for Python 3.15, so it runs in an environment of its own."""
+    name = f"en/en_US/{voice}/medium/en_US-{voice}-medium.onnx"
+    model, _ = (hf_hub_download("rhasspy/piper-voices", name + suffix) for suffix in ("", ".json"))
+    piper = ["uv", "tool", "run", "--quiet", "--python", "3.14", "--from", "piper-tts", "piper", "--model", model]
+    steady = ["--noise-scale", "0", "--noise-w-scale", "0"]  # the same speech on every run
+    text = "\n".join(lines).encode()
+    subprocess.run([*piper, *steady, "--output-dir", folder / voice], input=text, check=True, capture_output=True)
+    speech = [read(path, folder) for path in sorted((folder / voice).glob("*.wav"))]
+    return [own[slice(*np.flatnonzero(abs(own) > 0.01)[[0, -1]])] for own in speech]
+
+
+def read(path: Path, folder: Path) -> np.ndarray:
+    sound = decode(Track(path), folder / "decoded")
+    return sound.read(0, len(sound))
+
+
+def music(seconds: float, random: np.random.Generator) -> np.ndarray:
+    """Chords with vibrato, and a drum on each."""
+    time, bars = np.arange(RATE // 2) / RATE, []
+    for _ in range(int(2 * seconds) + 1):
+        pitches = 220 * 2 ** (random.choice([-12, -5, 0, 3, 5, 7, 10, 12, 15], 3, replace=False) / 12)
+        phases = 2 * np.pi * pitches[:, None] * (time + 2e-4 * np.sin(35 * time))
+        chord = sum(np.sin(partial * phases).sum(0) / partial for partial in range(1, 7)) * np.exp(-3 * time)
+        bars.append(np.float32(0.03 * chord + 0.1 * random.normal(size=len(time)) * np.exp(-40 * time)))
+    return np.concatenate(bars)[: int(seconds * RATE)]
+
+
+def encode(samples: np.ndarray, path: Path, *options: str) -> None:
+    with wave.open(str(plain := path.with_suffix(".wav")), "wb") as file:
+        file.setparams((1, 2, RATE, 0, "NONE", ""))
+        file.writeframes(np.int16(samples.clip(-1, 1) * 32767).tobytes())
+    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", plain, *options, path], check=True)
+    plain.unlink()
+
+
+def make_film(folder: Path, seconds: float, soundtrack: Path | None, speed: float, seed: int) -> None:
+    random, movie = np.random.default_rng(seed), folder / "source/Film"
+    movie.mkdir(parents=True)
+    (movie / "cast.csv").write_text("\n".join(["character", *CAST]), "utf-8")
+    sentences = []
+    for action, _ in zip(cycle(random.permutation(ACTIONS)), range(min(int(seconds / 5), 60))):
+        name, other = random.choice(CAST, 2, replace=False)
+        sentences.append(f"{random.choice(OPENINGS)}{name} {action.format(other=other)}.")
+    plain = music(seconds, random)
+    lines = [read(clip, folder) for clip in sorted(soundtrack.iterdir())[:40]] if soundtrack else []
+    dialogue = cycle(lines or speak(DIALOGUE, "john", folder))
+    narration, ducking, cues, place = np.zeros_like(plain), np.ones_like(plain), [], RATE
+    for sentence, speech in cycle(zip(sentences, speak(sentences, "ljspeech", folder), strict=True)):
+        line = next(dialogue)[: 8 * RATE]
+        # One description in four is spoken over the end of a line.
+        start = place + len(line) + int(RATE * (random.uniform(0.2, 1) if len(cues) % 4 else -min(1, len(line) / RATE)))
+        if (stop := start + len(speech)) + 5 * RATE > len(plain):
+            break
+        plain[place : place + len(line)] += 0.5 * line
+        narration[start:stop] = 0.5 * speech
+        first, ramp = start - RATE // 4, np.linspace(1, 0.35, RATE // 4)
+        ducking[first : stop + RATE // 4] = np.concatenate([ramp, np.full(len(speech), 0.35), ramp[::-1]])
+        cues.append((start / RATE, stop / RATE, sentence))
+        place = stop + int(RATE * random.uniform(0.3, 3))
+    picture = ["-f", "lavfi", "-i", f"color=s=64x36:r=1:d={seconds}"]
+    encode(plain, movie / "film.mp4", *picture, "-c:a", "aac", "-b:a", "96k", "-ar", "48000")
+    mix = np.pad(0.7 * (ducking * plain + narration), (int(SHIFT_SECONDS * RATE), 0))
+    faster = f"aresample=48000,asetrate={48000 * speed:.0f},aresample=44100"
+    encode(mix, folder / "described.mp3", "-af", faster, "-b:a", "64k")
+    encode(narration + plain * 0.003, folder / "narration.mp3", "-b:a", "64k")
+    (folder / "cues.json").write_text(json.dumps(cues))
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
+def scores(true: list[tuple[float, float, str]], found: pysubs2.SSAFile) -> dict[str, float]:
+    """A cue is found if one cue has both its ends within 0.5 s. A name must be spelt as in the cast, in its cue."""
+    said, written = words(" ".join(text for *_, text in true)), words(" ".join(cue.text for cue in found))
+    timed, names = [], []
+    for start, end, text in true:
+        timed.append(any(abs(cue.start / 1000 - start) <= 0.5 and abs(cue.end / 1000 - end) <= 0.5 for cue in found))
+        own = " ".join(cue.text for cue in found if cue.start / 1000 < end and cue.end / 1000 > start)
+        names += [bool(re.search(rf"\b{name}\b", own)) for name in CAST if name in text]
+    errors = jiwer.process_words(" ".join(said), " ".join(written))
+    spoken = set(words(" ".join(DIALOGUE))) - set(said)
+    return {
+        "cues": len(true),
+        "cues_found": np.mean(timed),
+        "word_error_rate": errors.wer,
+        "words_from_dialogue": sum(word in spoken for word in written) / max(len(written), 1),
+        "words_inserted": errors.insertions / max(len(written), 1),
+        "names": len(names),
+        "names_right": np.mean(names),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--minutes", type=float, default=5)
+    parser.add_argument("--model", help="Whisper; the command's default if not given")
+    parser.add_argument("--soundtrack", type=Path, help="a folder of real clips, whose sound is the dialogue")
+    parser.add_argument("--speed", type=float, default=1, help="of the described mix, such as 1.0427 for PAL")
+    parser.add_argument("--narration", action="store_true", help="transcribe the narration alone")
+    parser.add_argument("--seed", type=int, default=0)
+    arguments = parser.parse_args()
+    folder = arguments.folder.resolve()
+    if not (folder / "cues.json").exists():
+        make_film(folder, 60 * arguments.minutes, arguments.soundtrack, arguments.speed, arguments.seed)
+        subprocess.run(["mvad-names", "init", folder / "project", "--source", folder / "source"], check=True)
+    track = (
+        ["--narration", folder / "narration.mp3"] if arguments.narration else ["--described", folder / "described.mp3"]
+    )
+    command = [
+        "mvad-names",
+        "transcribe",
+        "film",
+        "--replace",
+        *track,
+        *["--model", arguments.model] * bool(arguments.model),
+    ]
+    shutil.rmtree(folder / "project/.cache/transcribe", ignore_errors=True)
+    with subprocess.Popen(command, cwd=folder / "project") as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit("transcribe failed")
+    found = pysubs2.load(folder / "project/data/given/Film/film.ad.srt")
+    figures = scores(json.loads((folder / "cues.json").read_text()), found)
+    print(json.dumps(figures | {"cpu_seconds": usage.ru_utime + usage.ru_stime, "peak_mb": usage.ru_maxrss / 1024}))
+
+
+if __name__ == "__main__":
+    main()

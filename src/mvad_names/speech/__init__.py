@@ -1,0 +1,1 @@
+"""From a description track to timed captions."""
