@@ -4,11 +4,9 @@ from contextlib import suppress
 from pathlib import Path
 
 lazy import httpx2
-lazy import torch
 lazy from huggingface_hub import snapshot_download
 
 from mvad_names.models.download import unavailable
-lazy from mvad_names.models.device import device
 
 # A repository may hold its weights several times over, for other frameworks and precisions.
 FILES = {"allow_patterns": ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"], "ignore_patterns": ["*/*", "*fp32*"]}
@@ -24,10 +22,3 @@ def pretrained_folder(name: str) -> Path:
         return Path(snapshot_download(name, **FILES))
     except (OSError, ValueError, httpx2.HTTPError, RuntimeError) as error:  # the last from Xet storage
         raise unavailable(f"The model {name}", error, "Name one on the Hugging Face Hub, or its folder.") from None
-
-
-def fast_dtype() -> torch.dtype:
-    """bfloat16 where the hardware has instructions for it, and it is several times faster. Elsewhere it is slower."""
-    if device().type == "cuda":
-        return torch.bfloat16 if torch.cuda.is_bf16_supported(including_emulation=False) else torch.float32
-    return torch.bfloat16 if device().type == "cpu" and torch.cpu._is_avx512_bf16_supported() else torch.float32

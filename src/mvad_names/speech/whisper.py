@@ -9,9 +9,8 @@ lazy import transformers
 
 from mvad_names.errors import UserError, loading
 from mvad_names.files import read_memo
-from mvad_names.models.pretrained import fast_dtype
 from mvad_names.speech.audio import RATE, Samples
-lazy from mvad_names.models.device import device
+lazy from mvad_names.models.device import device, precision
 
 MAX_PROMPT_TOKENS = 200  # of the decoder's 448, which leaves enough for 30 seconds of fast speech
 TOKENS_A_SECOND = 8  # twice what a fast narrator needs; it ends a decoder that repeats itself
@@ -37,7 +36,7 @@ class Whisper:
         transformers.logging.disable_progress_bar()
         with loading("Whisper"):
             self._processor = transformers.WhisperProcessor.from_pretrained(folder)
-            model = transformers.WhisperForConditionalGeneration.from_pretrained(folder, dtype=fast_dtype())
+            model = transformers.WhisperForConditionalGeneration.from_pretrained(folder, dtype=precision())
         self._model = model.to(device()).eval()
         self._options = {"language": "en"} if model.generation_config.is_multilingual else {}
         if names:
