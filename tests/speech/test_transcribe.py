@@ -65,6 +65,8 @@ def test_tracks_are_chosen_by_their_tags_or_as_named(ffmpeg):
     assert choose_tracks(film, "1", None, None) == ((film, 1), None)
     assert choose_tracks(bare, None, str(film), None) == ((film, 3), (bare, 0))
     assert choose_tracks(bare, None, str(other), f"{film}:2") == ((other, 0), (film, 2))
+    with pytest.raises(UserError, match="tagged eng and fra"):
+        choose_tracks(ffmpeg("dub.mkv", f"{PICTURE} {BEEP} -metadata:s:a language=fra"), None, str(film), None)
     for names, cause in [
         ((None, None, None), "no audio streams that are marked as description"),
         ((None, "0", None), "no plain mix"),

@@ -38,7 +38,10 @@ def describer(name: str) -> Callable[[Sequence[Frames], str, str], list[Tokens]]
     stops = [token for token, piece in enumerate(pieces) if piece.endswith(".")] + [tokenizer.eos_token_id]
 
     def finish(clips: Sequence[Frames], question: str, opening: str) -> list[Tokens]:
-        prompts = [processor.apply_chat_template(_chat(len(own), question, opening), continue_final_message=True) for own in clips]
+        prompts = [
+            processor.apply_chat_template(_chat(len(own), question, opening), continue_final_message=True)
+            for own in clips
+        ]
         inputs = processor(text=prompts, images=list(map(list, clips)), padding=True, return_tensors="pt")
         with torch.inference_mode():
             found = model.generate(

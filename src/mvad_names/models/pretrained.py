@@ -9,7 +9,10 @@ lazy from huggingface_hub import snapshot_download
 from mvad_names.models.download import unavailable
 
 # A repository may hold its weights several times over, for other frameworks and precisions.
-FILES = {"allow_patterns": ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"], "ignore_patterns": ["*/*", "*fp32*"]}
+FILES = {
+    "allow_patterns": ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"],
+    "ignore_patterns": ["*/*", "*fp32*"],
+}
 
 
 def pretrained_folder(name: str) -> Path:

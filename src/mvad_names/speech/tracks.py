@@ -7,6 +7,8 @@ from typing import NamedTuple
 from mvad_names.errors import UserError
 from mvad_names.speech.audio import Stream, Track, audio_streams
 
+UNKNOWN_LANGUAGES = {"", "und", "mis", "mul", "nar", "qad"}  # broadcasters tag a description with the last two
+
 
 class Tracks(NamedTuple):
     """With no `plain` mix, `described` is the narration alone."""
@@ -20,10 +22,20 @@ def choose_tracks(video: Path, narration: str | None, described: str | None, pla
     if narration:
         return Tracks(_named(narration, video, described=True), None)
     mix = _named(described, video, described=True) if described else _tagged(video)
-    tracks = Tracks(mix, _named(plain, video, described=False) if plain else _plain(video, mix))
-    if tracks.plain and tracks.plain.path.samefile(mix.path) and tracks.plain.stream == mix.stream:
+    reference = _named(plain, video, described=False) if plain else _plain(video, mix)
+    if reference.path.samefile(mix.path) and reference.stream == mix.stream:
         raise UserError(f"The described and the plain mix are both audio stream {mix.stream} of {mix.path}.")
-    return tracks
+    # Two dubs share their music, so they would align, and all the dialogue would pass for narration.
+    if not plain and len(languages := {_language(mix), _language(reference)} - UNKNOWN_LANGUAGES) > 1:
+        raise UserError(
+            f"The two mixes are tagged {' and '.join(sorted(languages))}. Name a plain mix in the described one's "
+            "language with --plain."
+        )
+    return Tracks(mix, reference)
+
+
+def _language(track: Track) -> str:
+    return audio_streams(track.path)[track.stream].language
 
 
 def _named(name: str, video: Path, *, described: bool) -> Track:
@@ -52,7 +64,7 @@ def _tagged(video: Path) -> Track:
 
 def _plain(video: Path, mix: Track) -> Track:
     """The video's first ordinary stream, in the described one's language if it has that."""
-    language = audio_streams(mix.path)[mix.stream].language
+    language = _language(mix)
     taken = mix.stream if mix.path.samefile(video) else None
     others = [stream for stream in audio_streams(video) if stream.number != taken and not stream.described]
     if not others:

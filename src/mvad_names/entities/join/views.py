@@ -1,4 +1,4 @@
-"""What a pretrained model is shown of a clip: each of its main people alone, so that a sentence is about a known face."""
+"""What a pretrained model is shown of a clip: each main person alone, so that a sentence is about a known face."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
