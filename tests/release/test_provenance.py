@@ -12,8 +12,9 @@ def test_hashes_and_counts_are_recorded_and_no_local_path_is(tmp_path, request):
     document["embed"]["weights"] = "/home/ana/face.pt"
     document["actions"]["encoder"] = "../ana/c3d.pt"
     document["train"]["verbs"] = "~ana/glove.zip"
-    for name in ("models/detector", "models/face", "models/actions", "train/verbs"):
+    for name in ("models/detector", "models/face", "models/person", "train/verbs"):
         write_json(tmp_path / f"{name}.json", {"kind": "some", "sha256": f"hash of {name}"})
+    write_json(tmp_path / "models/notes.json", ["A stand-in ran."])
     write_json(tmp_path / "ingest/code/track.json", {"code": "c0de", "retry": "differs on each run"})
     fault = {"movie": "M", "file": "M/ana.avi", "cause": "cannot open /home/ana/films/M/ana.avi", "retry": False}
     for stage in READING_STAGES:
@@ -26,5 +27,6 @@ def test_hashes_and_counts_are_recorded_and_no_local_path_is(tmp_path, request):
         "hash of models/face",
         "hash of train/verbs",
     ]
+    assert list(about.weights) == ["detector", "face", "person", "verbs"]
     assert about.parameters["split"] == document["split"]
     assert about.parameters.keys() == document.keys() - {"source"}

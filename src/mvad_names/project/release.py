@@ -54,9 +54,9 @@ def release_movies(root: Path) -> Iterator[Movie]:
 def provenance(root: Path, params: Params) -> Provenance:
     """Holds nothing that tells of the machine."""
     sections = {name: section for name, section in params if isinstance(section, Section)}
-    weights = {role: _read(root / f"models/{role}.json") for role in ("detector", "face", "actions")}
-    if (verbs := root / "train/verbs.json").exists():  # a source too small to train on embeds none
-        weights["verbs"] = _read(verbs)
+    # A source too small to train on embeds no verbs.
+    records = [*sorted(root.glob("models/*.json")), *root.glob("train/verbs.json")]
+    weights = {path.stem: _read(path) for path in records if path.name != "notes.json"}
     files = pd.concat(skipped(stage).read(root, columns=["file"]) for stage in READING_STAGES).file
     return Provenance(
         **params.release.model_dump(),

@@ -7,16 +7,9 @@ import pandas as pd
 from mvad_names.faces.thumbnails import read_best_crops
 from mvad_names.project.layout import Project
 from mvad_names.release.reader import Release
-from mvad_names.release.timeline import timed_trajectories, timeline
+from mvad_names.release.timeline import timed_trajectories
 from mvad_names.report.captions import choose_samples, quote, with_guesses, with_rewrites
-from mvad_names.report.findings import (
-    MAX_DOUBTFUL_FACES,
-    Findings,
-    count,
-    doubtful_faces,
-    doubtful_names,
-    unmatched_decisions,
-)
+from mvad_names.report.findings import Findings, count, doubtful_faces, doubtful_names, unmatched_decisions
 from mvad_names.report.gallery import GUESS, make_gallery, thumbnail
 from mvad_names.report.scores import arrange
 from mvad_names.report.screen_time import screen_time
@@ -28,13 +21,15 @@ from mvad_names.tables.source import skipped
 
 # These bound the page at about 10 MB, however large the source.
 MAX_PICTURES, MAX_MOVIES = 7500, 150
+MAX_DOUBTFUL_FACES, MAX_DOUBTFUL_EACH = 36, 4  # a character's faces tend to share one confidence
 
 
 def read_findings(project: Project) -> Findings:
     root = project.data
     release, names = Release(root / "release"), NAMES.read(root)
     mentions = with_rewrites(with_guesses(release.mentions, names), REWRITES.read(root))
-    doubts, unsure = doubtful_names(names), doubtful_faces(release.trajectories).head(MAX_DOUBTFUL_FACES)
+    doubts, unsure = doubtful_names(names), doubtful_faces(release.trajectories)
+    unsure = unsure.groupby(["movie", "label"]).head(MAX_DOUBTFUL_EACH).head(MAX_DOUBTFUL_FACES)
     doubted, samples = (
         quote(chosen, release.captions, mentions, release.links)
         for chosen in (doubts, choose_samples(names, release.links, doubts))
@@ -47,7 +42,7 @@ def read_findings(project: Project) -> Findings:
         tables, labels, clusters = release.movie(movie), labels_of(movie), CLUSTERS.read(root, movie)
         faces, budget = timed_trajectories(tables), MAX_PICTURES // len(movies)
         galleries.append(make_gallery(movie, faces, labels, clusters, tables.characters, budget))
-        screen_times[movie] = screen_time(timeline(faces), tables.videos, tables.clips)
+        screen_times[movie] = screen_time(faces, tables.videos, tables.clips)
         shown.update(galleries[-1].faces)
     pictured = sorted({*release.trajectories["movie"][release.trajectories["trajectory"].isin(shown)]})
     crops = (crop for movie in pictured for crop in read_best_crops(root, movie))

@@ -15,7 +15,6 @@ from mvad_names.report.screen_time import ScreenTime
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 SURE = 0.9  # a name that is less likely than this is wrong often enough to be worth a look
-MAX_DOUBTFUL_FACES = 36
 
 
 class Totals(NamedTuple):

@@ -7,7 +7,7 @@ import pandas as pd
 
 from mvad_names.captions.ids import natural
 from mvad_names.intervals import Intervals, chains, overlapping
-from mvad_names.release.timeline import CLOCK_SECONDS
+from mvad_names.release.timeline import CLOCK_SECONDS, timeline
 
 MAX_LANES, MAX_PAIRS = 12, 8
 COLUMNS = 360  # of the drawing; this bounds its size for a film of any length
@@ -29,25 +29,25 @@ class ScreenTime(NamedTuple):
     pairs: list[tuple[str, str, float]]
 
 
-def screen_time(timeline: pd.DataFrame, videos: pd.DataFrame, clips: pd.DataFrame) -> ScreenTime:
-    """`timeline` is as `export` writes it."""
-    videos = videos.set_index("video")
+def screen_time(faces: pd.DataFrame, videos: pd.DataFrame, clips: pd.DataFrame) -> ScreenTime:
+    """`faces` are `timed_trajectories`."""
+    videos, rows = videos.set_index("video"), timeline(faces)
     # A container may state a duration that is too short, or none.
-    lengths = np.fmax(videos["duration"], timeline.groupby("video")["end"].max().reindex(videos.index)).fillna(0)
+    lengths = np.fmax(videos["duration"], rows.groupby("video")["end"].max().reindex(videos.index)).fillna(0)
     story = videos.assign(position=clips.groupby("video")["position"].min(), name=videos.index.map(natural))
     # Only captioned videos have a place in the story. If all have, it may differ from the order of their names.
     lengths = lengths[story.sort_values("position" if story["position"].notna().all() else "name").index]
-    total, offset = float(lengths.sum()), (lengths.cumsum() - lengths).reindex(timeline["video"]).to_numpy()
+    total, offset = float(lengths.sum()), (lengths.cumsum() - lengths).reindex(rows["video"]).to_numpy()
 
     scale = COLUMNS / (total or 1)
-    rows = timeline.assign(
-        seconds=timeline["end"] - timeline["start"],
-        first=np.floor((offset + timeline["start"]) * scale),
-        stop=np.ceil((offset + timeline["end"]) * scale),
+    rows = rows.assign(
+        seconds=rows["end"] - rows["start"],
+        first=np.floor((offset + rows["start"]) * scale),
+        stop=np.ceil((offset + rows["end"]) * scale),
     )
     seconds = rows.groupby("character")["seconds"].sum().nlargest(MAX_LANES)
     lanes = [Lane(str(name), time, _stretches(rows[rows["character"] == name])) for name, time in seconds.items()]
-    return ScreenTime(len(videos), total, lanes, _together(timeline))
+    return ScreenTime(len(videos), total, lanes, _together(timeline(faces, gap=0)))
 
 
 def _stretches(rows: pd.DataFrame) -> list[tuple[int, int]]:
@@ -57,9 +57,10 @@ def _stretches(rows: pd.DataFrame) -> list[tuple[int, int]]:
     ]
 
 
-def _together(timeline: pd.DataFrame) -> list[tuple[str, str, float]]:
-    spans = Intervals(timeline["video"], timeline["start"], timeline["end"])
-    one, other = (timeline.iloc[rows].reset_index(drop=True) for rows in overlapping(spans, spans))
+def _together(rows: pd.DataFrame) -> list[tuple[str, str, float]]:
+    """With no gap closed: a brief shot of one between two shots of another does not bring them together."""
+    spans = Intervals(rows["video"], rows["start"], rows["end"])
+    one, other = (rows.iloc[side].reset_index(drop=True) for side in overlapping(spans, spans))
     shared = np.minimum(one["end"], other["end"]) - np.maximum(one["start"], other["start"])
     pairs = pd.DataFrame({"one": one["character"], "other": other["character"], "seconds": shared})
     # At a cut, rounded times make one face overlap the next by a moment.

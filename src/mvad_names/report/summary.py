@@ -53,7 +53,7 @@ def next_steps(findings: Findings) -> Iterator[tuple[str, str]]:
         )
     if totals.faces and not totals.clips:
         yield "Add descriptions.", "Put a caption file beside the videos, or make one with `mvad-names transcribe`."
-    if totals.reviewed_faces < totals.faces:
-        yield "Review before you publish.", "A name that nobody has seen in `mvad-names review` is a guess."
-    elif totals.faces:
+    if totals.faces and totals.reviewed_faces == totals.faces:
         yield "Every face has been reviewed.", "Commit `data/review`, which holds the decisions."
+    elif totals.faces and not (totals.undecided_faces or totals.doubtful_faces):
+        yield "Review before you publish.", "A name that nobody has seen in `mvad-names review` is a guess."
