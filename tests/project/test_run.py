@@ -31,7 +31,7 @@ def film(tmp_path, monkeypatch):
 
 
 def refusal(*arguments):
-    return str(CliRunner().invoke(command, list(map(str, arguments))).exception)
+    return CliRunner().invoke(command, list(map(str, arguments))).output.strip().removeprefix("error: ")
 
 
 def test_settings_are_typed_and_stay_and_a_weights_file_is_found_from_here(film, tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ lazy import webbrowser
 import click
 lazy from ruamel.yaml import YAML, YAMLError
 
+from mvad_names.errors import one_line_errors
 lazy from mvad_names.project.run import run
 
 
@@ -24,7 +25,8 @@ def command(source: Path, out: Path | None, settings: tuple[str, ...], browser: 
 
     Makes a project or reuses it, runs what is new, and opens the report.
     """
-    result = run(source, out, dict(map(_parsed, settings)))
+    with one_line_errors():  # or Click would answer Ctrl-C, and not say that finished work is kept
+        result = run(source, out, dict(map(_parsed, settings)))
     click.echo((result.project / "data/summary.txt").read_text(encoding="utf-8"))
     if captions := result.captions:
         click.echo(f"{'Captions':<9} {captions[0] if len(captions) == 1 else result.project / 'data/name/files'}")
