@@ -9,7 +9,7 @@ def said(marked, character="Ana", person=True, clip="old", time=20.0, movie="Fil
     """`marked` is the caption as it was, with bars around the words."""
     words = dict(zip(("before", "words", "after"), marked.split("|"), strict=True))
     place = {"decision": marked, "movie": movie, "clip": clip, "timeline": "film", "time": time, "occurrence": 0}
-    return {**place, **words, "person": person, "character": character}
+    return {**place, **words, "person": person, "character": character, "refused": None}
 
 
 def apply(cues, *decisions, found=()):

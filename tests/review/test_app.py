@@ -1,4 +1,5 @@
 import errno
+import json
 import os
 import shutil
 import signal
@@ -10,12 +11,15 @@ import httpx
 import pytest
 
 from mvad_names.decisions.log import Log
-from mvad_names.tables.captions import CAPTIONS, CHARACTERS, CLIPS, MENTIONS
+from mvad_names.tables.captions import CAPTIONS, CLIPS
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
+from mvad_names.tables.review import PEOPLE, as_found
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES, CROPS, TRAJECTORIES
 
+MENTIONS, CHARACTERS, *_ = map(as_found, PEOPLE)
 ANA, BEN, STRAY, MORE_ANA, EXTRA = list(range(24)), list(range(24, 46)), 46, [47, 48], 49
+WAVES = {"clip": "v00", "caption": 0, "text": "Ana waves at Cy."}
 
 
 def saved(root):
@@ -62,9 +66,10 @@ def test_two_clusters_given_one_name_are_merged(open_tab):
     assert [(one["label"], one["size"]) for one in tab.look(queue="named")["questions"]] == [("Ana", 26)]
 
 
-def test_a_face_left_out_is_not_proposed_under_that_name_again_until_undo(open_tab):
+def test_a_face_left_out_is_not_proposed_under_that_name_again_until_undo(open_tab, start_app):
     tab = open_tab()
-    undo = tab.do("label", faces=ANA[1:], label="Ana", rejected=[0])["undo"]
+    undo = tab.do("label", faces=ANA[1:], label="Ana", refused=[0])["undo"]
+    tab.client = start_app()
     assert proposals(tab)[0] != "Ana"
     assert tab.do("undo", decision=undo["id"])["progress"]["reviewed"] == 0
     assert proposals(tab)[0] == "Ana"
@@ -78,7 +83,7 @@ def test_a_skipped_question_does_not_come_back_after_each_answer(open_tab):
     assert state["question"]["id"] == state["questions"][1]["id"]
 
 
-def test_undo_puts_its_faces_back_on_the_desk(open_tab):
+def test_undo_puts_its_faces_back_in_front(open_tab):
     tab = open_tab()
     undo = tab.do("label", faces=BEN, label="wrong")["undo"]
     assert not {*BEN} & {*tab.state["question"]["faces"]}
@@ -209,14 +214,14 @@ def test_another_answer_to_someone_elses_split_is_about_the_whole_face(open_tab,
 @pytest.mark.parametrize(("label", "left"), [("unknown", [None]), ("wrong", [])])
 def test_a_mention_given_a_label_for_faces_becomes_someone_or_no_mention(open_tab, label, left):
     tab = open_tab()
-    tab.do("mention", clip="v00", caption=0, text="Ana waves at Cy.", start=0, end=3, character=label)
+    tab.answer(WAVES, start=0, end=3, character=label)
     (caption,) = tab.get("/api/clip", 0).json()["captions"]
     assert [mention["character"] for mention in caption["mentions"]] == left
 
 
 def test_a_corrected_mention_shows_at_once_and_joins_the_cast(open_tab):
     tab = open_tab()
-    state = tab.do("mention", clip="v00", caption=0, text="Ana waves at Cy.", start=13, end=15, character="Cyrus")
+    state = tab.answer(WAVES, start=13, end=15, character="Cyrus")
     assert state["cast"][-1]["name"] == "Cyrus"
     (caption,) = tab.get("/api/clip", 0).json()["captions"]
     assert [(mention["start"], mention["character"]) for mention in caption["mentions"]] == [(0, "Ana"), (13, "Cyrus")]
@@ -240,7 +245,7 @@ def test_review_goes_on_while_a_run_deletes_and_rewrites_the_tables(open_tab, ma
     rewrite(shift=3)
     tab.do("label", faces=[1], label="Ana")
     fresh = open_tab().state
-    assert fresh["edition"] != tab.view["edition"]
+    assert fresh["token"] != tab.view["token"]
     assert (fresh["progress"]["reviewed"], fresh["pending"]) == (2, 1)
 
 
@@ -270,7 +275,7 @@ def test_what_was_shown_as_saved_survives_kill_9(made_up, serve, start_app):
     assert address.startswith("http://127.0.0.1:")
     view = {"reviewer": "Rae", "movie": "Film"}
     with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
-        view["edition"] = client.get("/api/board", params=view).json()["edition"]
+        view["token"] = client.get("/api/board", params=view).json()["token"]
         client.post("/api/label", json={"view": view, "faces": [0], "label": "Ana"}).raise_for_status()
     process.kill()
     process.wait()
@@ -293,11 +298,14 @@ def test_ctrl_c_during_a_request_says_what_to_run_and_nothing_else(made_up, serv
     assert capfd.readouterr().err == ""
 
 
-def test_a_clip_in_a_codec_that_browsers_lack_is_served_as_h264_frame_for_frame(open_tab, made_up, first_video):
+def test_a_clip_in_a_codec_that_browsers_lack_is_served_frame_for_frame_with_its_sound(open_tab, made_up, first_video):
     tab = open_tab()
     (made_up / "served.mp4").write_bytes(tab.get("/media/clip", 0).content)
     codec, served = decode(made_up / "served.mp4")
     assert codec == "h264"
+    with av.open(made_up / "served.mp4") as file:
+        loud = [frame.time for frame in file.decode(audio=0) if frame.to_ndarray().std() > 0.1]
+    assert (loud[0], loud[-1]) == pytest.approx((1, 2), abs=0.05)
     assert served == pytest.approx(decode(made_up / "movies/Film/v00.avi")[1], abs=3.5)  # a frame apart is 5
     assert tab.get("/api/clip", 0).json()["faces"][0]["boxes"][0] == pytest.approx(
         [1 / 4, 20 / 96, 1 / 2, 60 / 96], abs=1e-3
@@ -319,8 +327,8 @@ def test_a_clip_in_a_codec_that_browsers_lack_is_served_as_h264_frame_for_frame(
 def test_other_hosts_and_origins_are_refused(open_tab, made_up, headers):
     tab = open_tab()
     tab.client.headers.update(headers)
-    assert tab.send("label", faces=[0], label="Ana").status_code == 403
-    assert tab.get("/media/face", 0).status_code == 403
+    answers = tab.send("label", faces=[0], label="Ana"), tab.get("/media/face", 0), tab.client.post("/api/apply")
+    assert {answer.status_code for answer in answers} == {400 if "Host" in headers else 403}
     assert saved(made_up) == []
 
 
@@ -329,6 +337,52 @@ def test_only_the_projects_media_are_served_and_bad_requests_save_nothing(open_t
     assert tab.client.get("/static/%2e%2e/app.py").status_code == 404
     assert tab.client.get("/api/board", params={"reviewer": "Rae", "movie": "../Film"}).status_code == 409
     assert [tab.get("/media/face", face).status_code for face in (-1, 50)] == [409, 409]
+    assert tab.client.get("/media/captions", params={"name": "../../../params.yaml"}).status_code == 409
+    assert tab.send("label", faces=[0] * 2**22, label="Ana").status_code == 413
+    assert tab.send("cast", character="Ana", becomes="unknown").status_code == 422
+    assert tab.send("cast", character="Nobody", becomes="Ana").status_code == 409
     assert tab.send("label", faces=[0], label=" ").status_code == 422
     assert tab.send("label", faces=[0, 50], label="Ana").status_code == 409
     assert saved(made_up) == []
+
+
+def test_a_face_that_is_no_stranger_is_asked_for_its_name(open_tab):
+    tab = open_tab()
+    tab.do("label", faces=[0], label="unknown", refused=[EXTRA])
+    assert proposals(tab)[EXTRA] != "unknown"
+
+
+def test_a_renamed_character_keeps_their_key_and_a_tab_that_missed_it_follows(open_tab):
+    rae, sam = open_tab("Rae"), open_tab("Sam")
+    rae.do("label", faces=[0], label="Ana")
+    assert rae.do("cast", character="Ana", becomes="Zoe")["question"]["label"] == "Zoe"
+    state = sam.do("label", faces=[1], label="Ana")
+    assert [(member["name"], member["faces"]) for member in state["cast"]] == [("Zoe", 2), ("Ben", 0)]
+    assert [member["name"] for member in sam.do("label", faces=[EXTRA], label="Ana")["cast"]] == ["Zoe", "Ben", "Ana"]
+
+
+def test_redo_outlives_a_restart(open_tab, start_app, made_up):
+    tab = open_tab()
+    tab.do("undo", decision=tab.do("label", faces=[0], label="Ana")["undo"]["id"])
+    tab.client = start_app()
+    state = tab.do("undo", decision=tab.look()["redo"]["id"])
+    assert (state["saved"], state["redo"], saved(made_up)) == ("Redone: 1 face as Ana", None, [("v00", "Ana")])
+
+
+def test_what_is_still_unapplied_is_counted(open_tab, made_up, rewrite):
+    (made_up / "params.yaml").write_text("source: movies\nannotate: {confidence: 0.7, reviewers: 2}\n")
+    rae, sam = open_tab("Rae"), open_tab("Sam")
+    rae.do("label", faces=[0, 1, 2], label="Ana")
+    sam.do("label", faces=[0], label="Ana", refused=[1])
+    rewrite()
+    state = rae.look()
+    assert (state["pending"], state["progress"]["unconfirmed"], state["progress"]["disputed"]) == (0, 1, 1)
+
+    def unfinished(read):
+        stages = {name: {} for name in ("mentions", "annotate", "name")}
+        stages["annotate"]["outs"] = [{"path": "data/annotate", "md5": "new"}]
+        stages["release"] = {"deps": [{"path": "data/annotate", "md5": read}]}
+        (made_up / "dvc.lock").write_text(json.dumps({"stages": stages}))
+        return rae.look()["unfinished"]
+
+    assert [unfinished("old"), unfinished("new")] == [True, False]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 
 from mvad_names.decisions.mentions import is_blank
-from mvad_names.decisions.records import Decision, Face
+from mvad_names.decisions.records import Decision, Face, Mention
 from mvad_names.tables.naming import UNKNOWN
 from mvad_names.tables.review import REWRITES
 
@@ -115,20 +115,24 @@ def _outcome(steps: Iterable[tuple[str, str | None]]) -> dict[str, str | None]:
 
 def _renamed(decision: Decision, steps: list[tuple[str, str | None]]) -> Decision:
     names = _outcome(steps)
-    used = [*(face.label for face in decision.faces + decision.refusals), *(one.character for one in decision.mentions)]
+    used = [
+        *(face.label for face in decision.faces + decision.refusals),
+        *(one.character or one.refused for one in decision.mentions),
+    ]
     if names.keys().isdisjoint(used):
         return decision
 
     def relabelled(face: Face) -> Face:
         return face.model_copy(update={"label": names[face.label] or UNKNOWN}) if face.label in names else face
 
+    def corrected(mention: Mention) -> Mention:
+        said = {"character": mention.character, "refused": mention.refused}
+        return mention.model_copy(update={field: names[name] for field, name in said.items() if name and name in names})
+
     changed = {
         "faces": tuple(map(relabelled, decision.faces)),
         "refusals": tuple(relabelled(face) for face in decision.refusals if names.get(face.label, True)),
-        "mentions": tuple(
-            one.model_copy(update={"character": names[one.character]}) if one.character in names else one
-            for one in decision.mentions
-        ),
+        "mentions": tuple(map(corrected, decision.mentions)),
     }
     return decision.model_copy(update=changed)
 

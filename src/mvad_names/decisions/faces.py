@@ -52,6 +52,18 @@ class Ledger:
         """Each trajectory with each label that was refused for it, and not given to it since."""
         return [(trajectory, label) for trajectory, labels in sorted(self._refused.items()) for label in sorted(labels)]
 
+    def parts(self, movie: str, reviewers: int = 1) -> pd.DataFrame:
+        """Rows of `PARTS`. A piece whose label lacks `reviewers` people is `unknown`."""
+        divided = {
+            name: one for name, one in self.verdicts.items() if len(one.parts) > 1 and one.reviewers >= reviewers
+        }
+        rows = [
+            (movie, trajectory, *(part if part.reviewers >= reviewers else part._replace(label=UNKNOWN, reviewers=0)))
+            for trajectory in sorted(divided)
+            for part in divided[trajectory].parts
+        ]
+        return pd.DataFrame(rows, columns=["movie", "trajectory", *Part._fields])
+
     def touched_by(self, decision: str) -> set[str]:
         return self._touched.get(decision, set())
 
@@ -100,15 +112,9 @@ def reviewed_labels(
     verdicts = sorted(ledger.verdicts.items())
     enough = [(trajectory, verdict) for trajectory, verdict in verdicts if verdict.reviewers >= reviewers]
     labels = [(trajectory, verdict.label, verdict.reviewers) for trajectory, verdict in enough]
-    parts = [
-        (movie, trajectory, *(part if part.reviewers >= reviewers else part._replace(label=UNKNOWN, reviewers=0)))
-        for trajectory, verdict in enough
-        if len(verdict.parts) > 1
-        for part in verdict.parts
-    ]
     return Reviewed(
         pd.DataFrame(labels, columns=["trajectory", "label", "reviewers"]),
-        pd.DataFrame(parts, columns=["movie", "trajectory", *Part._fields]),
+        ledger.parts(movie, reviewers),
         pd.DataFrame(ledger.refused, columns=["trajectory", "label"]),
         unmatched,
         {"trajectories": boxes["trajectory"].nunique(), "applied": len(enough), **tally(ledger.verdicts.values())},

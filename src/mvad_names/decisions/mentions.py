@@ -41,7 +41,7 @@ class Corrector:
 
         Each decision, oldest first, takes the place of the mentions that its words overlap. `mentions` has movie,
         clip, caption, start, end, character and origin. Further columns are null where the words were no mention.
-        A mention whose origin is `review` is never guessed at, even if it has no character.
+        A mention whose origin is `review` is never guessed at, even if it has no character; it gains `refused`.
         """
         if not len(decisions):
             return mentions, decisions
@@ -59,13 +59,14 @@ class Corrector:
         old = map(_Place._make, zip(*(mentions[name].tolist() for name in key), strict=True))
         kept = mentions[np.array([not overruled(place, ruled.get(place[:3], [])) for place in old], dtype=bool)]
         new = [
-            (*place, *_meaning(decision))
+            (*place, *_meaning(decision), decision.refused)
             for rulings in ruled.values()
             for number, (place, decision) in enumerate(rulings, 1)
             if decision.person and not overruled(place, rulings[number:])
         ]
         if new:
-            added = pd.DataFrame(new, columns=[*key, "character", "origin"]).astype({"character": "str"})
+            added = pd.DataFrame(new, columns=[*key, "character", "origin", "refused"])
+            added = added.astype({"character": "str", "refused": "str"})
             parsed = mentions.drop(columns=["character", "origin"])
             kept = pd.concat([kept, added.merge(parsed, how="left", on=key, validate="one_to_one")]).sort_values(key)
         return kept.reset_index(drop=True), decisions[np.array([place is None for place in places])]
@@ -89,7 +90,7 @@ def is_blank(words: str) -> bool:
 def _meaning(decision: Any) -> tuple[str | None, str]:
     """The character and the origin. A SOMEONE of whom nothing is said is left to the pipeline again."""
     if pd.isna(decision.character):
-        return None, "auto" if is_blank(decision.words) else "review"
+        return None, "auto" if is_blank(decision.words) and pd.isna(decision.refused) else "review"
     return None if decision.character == UNKNOWN else decision.character, "review"
 
 

@@ -60,6 +60,7 @@ class Mention(_Record):
     occurrence: int = 0
     person: bool = True
     character: Name | None = None
+    refused: Name | None = None
 
 
 class CastChange(_Record):

@@ -9,7 +9,7 @@ import sys
 import sysconfig
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import IO
 
@@ -63,8 +63,11 @@ class Forecast:
         return done / total, (total - done) * (elapsed + TRUST * total) / (done + TRUST * total)
 
 
-def repro(project: Project) -> None:
-    """The stages' notes are shown, and DVC's own lines are not. A failure is raised with its cause."""
+def repro(project: Project, watch: Callable[[str, float], None] | None = None) -> None:
+    """The stages' notes are shown, and DVC's own lines are not. A failure is raised with its cause.
+
+    `watch` is told the stage, and the share of the run that is done.
+    """
     forecast, errors = Forecast(list(read_document(project.root / "dvc.yaml")["stages"])), []
     first_run, scanned, began, logged = not (project.data / "release").exists(), False, time.monotonic(), 0.0
     layout = "{desc:<9} {percentage:3.0f}%|{bar:30}| {elapsed} gone{postfix}"
@@ -88,6 +91,8 @@ def repro(project: Project) -> None:
                     tqdm.write(line, sys.stderr)
                 done, left = forecast.outlook((now := time.monotonic()) - began)
                 outlook = f"about {spoken(left)} left" if scanned else "checking the source"
+                if watch:
+                    watch(forecast.stage, done)
                 if not bar.disable:
                     bar.n, bar.desc = done, forecast.stage
                     bar.set_postfix_str(outlook)

@@ -1,14 +1,9 @@
-"""Only this machine's own pages may use the app. Listening on loopback alone does not see to that."""
-
-import re
+"""Only the app's own pages may use it. Listening on loopback alone does not see to that."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-LARGEST_BODY = 4 * 2**20
-# Any port, since an SSH tunnel may change it.
-_LOCAL_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d+)?")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -17,7 +12,9 @@ _HEADERS = {
 }
 
 
-class Guard:
+class SameOrigin:
+    """Starlette's CORS middleware would hide an answer from another site's page, but still act on its request."""
+
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
@@ -28,22 +25,14 @@ class Guard:
                     MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        refusal = _refusal(scope) if scope["type"] == "http" else None
-        await (refusal or self._app)(scope, receive, send_with_headers)
+        refused = scope["type"] == "http" and _is_foreign(scope)
+        app = JSONResponse({"detail": "Only the app's own pages may use it."}, 403) if refused else self._app
+        await app(scope, receive, send_with_headers)
 
 
-def _refusal(scope: Scope) -> JSONResponse | None:
+def _is_foreign(scope: Scope) -> bool:
     headers = Headers(scope=scope)
     own = f"http://{headers.get('host', '')}"
-    if not _LOCAL_HOST.fullmatch(headers.get("host", "")):  # another site's name, pointed at this machine
-        return JSONResponse({"detail": "Open the app as localhost or 127.0.0.1."}, 403)
     # A link from elsewhere may open the first page, which holds no data.
-    foreign = headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and scope["path"] != "/"
-    if foreign or headers.get("origin", own) != own:
-        return JSONResponse({"detail": "Only the app's own pages may use it."}, 403)
-    if scope["method"] == "POST":
-        if not headers.get("content-type", "").startswith("application/json"):
-            return JSONResponse({"detail": "Decisions are sent as JSON."}, 415)
-        if not (length := headers.get("content-length", "")).isdigit() or int(length) > LARGEST_BODY:
-            return JSONResponse({"detail": "A request must state its length, of at most 4 MB."}, 413)
-    return None
+    elsewhere = headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and scope["path"] != "/"
+    return elsewhere or headers.get("origin", own) != own

@@ -1,34 +1,32 @@
-"""One movie of one edition, in memory. In the app, a face is a trajectory's row number."""
+"""One movie of one snapshot, in memory. In the app, a face is a trajectory's row number."""
 
 import hashlib
 import threading
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mvad_names.boxes import FACE
 from mvad_names.decisions.match import BOX_COLUMNS, BoxIndex
-from mvad_names.decisions.records import Face, mark_face, thin
+from mvad_names.decisions.records import Face, Mention, mark_face, thin
 from mvad_names.errors import UserError
 from mvad_names.faces.thumbnails import read_best_crops
-from mvad_names.project.movies import read_movies
-from mvad_names.review.editions import Edition
-from mvad_names.tables.captions import CAPTIONS, CHARACTERS
-from mvad_names.tables.tracks import BOXES
+from mvad_names.project.snapshots import Snapshot
+from mvad_names.tables.captions import CAPTIONS, CAST, CLIPS
+from mvad_names.tables.tracks import BOXES, TRAJECTORIES
 
 
 class Movie:
-    """`token` changes whenever a face number would come to mean another face."""
+    """All that no decision changes. `token` changes whenever a face number would come to mean another face."""
 
-    def __init__(self, edition: Edition, name: str) -> None:
-        root = edition.root
-        self.edition, self.name = edition, name
-        joined = next(read_movies(root, only=name))
-        self.videos, self.clips, self.mentions = joined.videos, joined.clips, joined.mentions
-        self.trajectories, self.presence, self.evidence = joined.trajectories, joined.presence, joined.evidence
-        self.captions = CAPTIONS.read(root, name)
-        self.characters: list[str] = CHARACTERS.read(root, name)["character"].tolist()
+    def __init__(self, snapshot: Snapshot, name: str) -> None:
+        self.snapshot, self.name, self.found = snapshot, name, snapshot.found(name)
+        self.videos = snapshot.videos[snapshot.videos["movie"] == name]
+        self.clips, self.captions, self.cast, self.trajectories = (
+            table.read(snapshot.root, name) for table in (CLIPS, CAPTIONS, CAST, TRAJECTORIES)
+        )
         self.ids: list[str] = self.trajectories["trajectory"].tolist()
         self.number = {trajectory: face for face, trajectory in enumerate(self.ids)}
         # The hash is the one that `track` saw: the file may have been replaced since.
@@ -36,9 +34,9 @@ class Movie:
         if not {*self._homes} <= {*zip(self.videos["video"].tolist(), self.videos["sha256"].tolist(), strict=True)}:
             raise UserError(f"The videos of {name} have changed. Run `dvc repro`, or wait for it to end.")
 
-        boxes = BOXES.read(root, name, BOX_COLUMNS)
+        boxes = BOXES.read(snapshot.root, name, BOX_COLUMNS)
         codes, ids = pd.factorize(boxes["trajectory"])
-        face = self.evidence.trajectories.get_indexer(ids)[codes]
+        face = pd.Index(self.trajectories["trajectory"]).get_indexer(ids)[codes]
         self.index = BoxIndex(boxes, self.videos)
         order = np.lexsort((boxes["frame"].to_numpy(), face))
         self._bounds = np.searchsorted(face[order], np.arange(len(self.ids) + 1)).tolist()
@@ -50,9 +48,21 @@ class Movie:
         self.token = hashlib.sha256(identity).hexdigest()[:16]
         self._reading_crops = threading.Lock()
 
+    @cached_property
+    def texts(self) -> dict[tuple[str, int], str]:
+        """By clip and caption."""
+        clips, numbers, texts = (self.captions[column].tolist() for column in ("clip", "caption", "text"))
+        return dict(zip(zip(clips, numbers, strict=True), texts, strict=True))
+
     def check(self, faces: list[int]) -> None:
         if not all(0 <= face < len(self.ids) for face in faces):
             raise UserError(f"{self.name} has no such face. Reload the page.")
+
+    def clip(self, name: str) -> Any:
+        """Its row of `CLIPS`."""
+        if name not in self._clips:
+            raise UserError(f"{self.name} has no such clip. Reload the page.")
+        return self._clips[name]
 
     def boxes(self, face: int) -> np.ndarray:
         """(frames, 4), from the trajectory's first frame."""
@@ -76,11 +86,26 @@ class Movie:
             if start < stop
         ]
 
+    def mention(self, clip: str, caption: int, text: str, start: int, end: int, **meaning: Any) -> Mention:
+        """A decision on `text[start:end]`, tied to the words around it and to the clip's place in the film."""
+        if not text[start:end].strip():
+            raise UserError("These words are in no caption. Reload the page.")
+        row = self.clip(clip)
+        twins = sum(other == text for (home, number), other in self.texts.items() if home == clip and number < caption)
+        time = (row.film_start + row.film_end) / 2
+        timing = {} if pd.isna(time) or pd.isna(row.timeline) else {"timeline": row.timeline, "time": round(time, 3)}
+        words: dict[str, Any] = {"before": text[:start], "words": text[start:end], "after": text[end:]}
+        return Mention(clip=clip, occurrence=twins, **timing, **words, **meaning)
+
     def portrait(self, face: int) -> bytes:
         """The trajectory's best crop, as JPEG."""
         with self._reading_crops:
             return self._portraits[self.ids[face]]
 
     @cached_property
+    def _clips(self) -> dict[str, Any]:
+        return dict(zip(self.clips["clip"].tolist(), self.clips.itertuples(), strict=True))
+
+    @cached_property
     def _portraits(self) -> dict[str, bytes]:
-        return dict(read_best_crops(self.edition.root, self.name))
+        return dict(read_best_crops(self.snapshot.root, self.name))

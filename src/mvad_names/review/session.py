@@ -1,175 +1,214 @@
 """One run of the app: the log, the movies that are open, and what each page is told."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
 from pydantic import BaseModel, NonNegativeInt
 
-from mvad_names.decisions.faces import reviewed_labels
-from mvad_names.decisions.log import Log
-from mvad_names.decisions.match import BOX_COLUMNS
-from mvad_names.decisions.records import Decision, Name
-from mvad_names.decisions.rows import face_rows
+from mvad_names.decisions.log import Log, in_force, next_redo
+from mvad_names.decisions.records import CastChange, Decision, Name
 from mvad_names.decisions.votes import reviewer_key
 from mvad_names.errors import UserError
-from mvad_names.review.desk import Desk
-from mvad_names.review.editions import Editions
+from mvad_names.project.applying import Runner, is_unfinished
+from mvad_names.project.layout import Project
+from mvad_names.project.snapshots import Snapshots
+from mvad_names.review.caption_board import answered, bears_name, caption_board, question_id
+from mvad_names.review.face_board import face_board
+from mvad_names.review.face_questions import decided_questions, open_questions
 from mvad_names.review.movie import Movie
-from mvad_names.review.questions import Question
-from mvad_names.tables.tracks import BOXES
+from mvad_names.review.state import MovieState
+from mvad_names.review.view import View
+from mvad_names.tables.naming import UNKNOWN, WRONG
 
 OPEN_MOVIES = 4
-LISTED_QUESTIONS = 30
+LABELS_TOLD = 3
 
 
-class View(BaseModel):
-    """What a tab is looking at. `edition` is the `Movie.token` that its face numbers refer to."""
+class MentionAnswer(BaseModel):
+    """Who `text[start:end]` means, as in a `Mention`, and the `face` that was proposed for it or `pointed` at."""
 
-    reviewer: Name
-    movie: str
-    edition: str | None = None
-    queue: Literal["open", "check", "disputed", "named"] = "open"
-    question: str | None = None
-    position: NonNegativeInt = 0
-    """Where in the queue to go on if `question` is gone, so that skipped questions stay skipped."""
+    clip: str
+    caption: int
+    text: str
+    start: NonNegativeInt
+    end: NonNegativeInt
+    person: bool = True
+    character: Name | None = None
+    refused: Name | None = None
+    face: int | None = None
+    pointed: bool = False
 
 
 class Session:
-    """Tables are read below `data`, and decisions kept in `decisions`. One thread at a time."""
+    """One thread at a time."""
 
-    def __init__(self, data: Path, decisions: Path, cache: Path) -> None:
-        self.log, self.editions = Log(decisions), Editions(data, cache)
-        self.desks: dict[str, Desk] = {}
+    def __init__(self, project: Project, log: Log) -> None:
+        self.project, self.log, self.snapshots = project, log, Snapshots(project)
+        self.runner = Runner(project)
+        self.states: dict[str, MovieState] = {}
 
-    def project(self) -> dict[str, Any]:
-        edition, decisions = self.editions.latest(), self.log.read()
-        contents = set(edition.videos["sha256"].tolist())
-        orphans = sum(face.sha256 not in contents for decision in decisions for face in decision.faces)
-        return {"movies": edition.movies, "pending": self._pending(decisions), "orphans": orphans}
+    def overview(self) -> dict[str, Any]:
+        snapshot, decisions = self.snapshots.latest(), self.log.read()
+        contents = set(snapshot.videos["sha256"].tolist())
+        orphans = sum(face.sha256 not in contents for one in decisions for face in one.faces + one.refusals)
+        return {"movies": snapshot.movies, "orphans": orphans, **self._unapplied(decisions)}
 
     def progress(self, movie: str) -> dict[str, int]:
-        """As `Desk.progress`, without opening the movie."""
-        edition = self.editions.latest()
-        contents = set(edition.videos.loc[edition.videos["movie"] == movie, "sha256"].tolist())
-        ours = [decision for decision in self.log.read() if any(face.sha256 in contents for face in decision.faces)]
-        reviewed = reviewed_labels(movie, face_rows(ours), edition.videos, BOXES.read(edition.root, movie, BOX_COLUMNS))
-        return {**reviewed.counts, "faces": reviewed.counts["trajectories"], "unmatched": len(reviewed.unmatched)}
+        """Of a movie that need not stay open."""
+        state = self._latest(movie)
+        state.sync(self.log.read())
+        return state.progress()
 
-    def desk(self, movie: str, token: str | None) -> Desk:
+    def state(self, movie: str, token: str | None) -> MovieState:
         """The movie as a tab knows it, with every decision on the disk. With no token, as the pipeline last left it."""
-        desk = self.desks.get(token or "") or self._open(movie)
-        if token and token != desk.movie.token:
+        if not (state := self.states.get(token or "")):
+            state = self._latest(movie)
+            others = [item for item in self.states.items() if item[0] != state.movie.token]
+            self.states = dict([*others, (state.movie.token, state)][-OPEN_MOVIES:])
+        if token and token != state.movie.token:
             raise UserError("The pipeline has found other faces since this page was opened. Reload it.")
-        desk.sync(self.log.read())
-        return desk
+        state.sync(self.log.read())
+        return state
 
     def board(self, view: View, showing: Sequence[int] = ()) -> dict[str, Any]:
-        """On the desk is the question with the most of the faces in `showing`; failing that, the view's own."""
-        desk, decisions = self.desk(view.movie, view.edition), self.log.read()
-        queues = desk.queues(view.reviewer)
-        questions = queues[view.queue]
-        onward = view.position if view.position < len(questions) else 0
-        at = next((number for number, question in enumerate(questions) if question.id == view.question), onward)
-        if showing and any(shared := [np.isin(question.faces, showing).sum() for question in questions]):
-            at = int(np.argmax(shared))
-        listed = questions[: at + LISTED_QUESTIONS]
-        last = next((decision for decision in reversed(decisions) if _is_own(decision, view)), None)
+        """All that a movie's page shows. A queue of faces turns to those in `showing`."""
+        state, history = self.state(view.movie, view.token), self.log.history()
+        queues = decided_questions(state.verdicts, view.reviewer)
+        sizes = {name: sum(len(question.faces) for question in queue) for name, queue in queues.items()}
+        sizes |= {"open": len(state.movie.ids) - len(state.verdicts)}
+        sizes |= {"someone": len(state.someones), "answered": len(answered(state))}
+        if view.queue == "open":
+            refused = [state.movie.number[name] for name, label in state.joined.answers.refused if label == UNKNOWN]
+            queues["open"] = open_questions(state.joined.evidence, state.identities, refused)
+        own = [decision for decision in history if _is_own(decision, view)]
+        last, redo = next(reversed(in_force(own)), None), next_redo(own)
         return {
-            "edition": desk.movie.token,
+            **(
+                face_board(state, view, queues[view.queue], showing)
+                if view.queue in queues
+                else caption_board(state, view)
+            ),
+            "token": state.movie.token,
             "queue": view.queue,
-            "queues": {name: sum(len(question.faces) for question in queue) for name, queue in queues.items()},
-            "questions": [
-                {"id": one.id, "label": one.label, "size": len(one.faces), "face": desk.typical(one.faces)}
-                for one in listed
-            ],
-            "more": len(questions) - len(listed),
-            "question": _in_full(desk, questions[at]) if questions else None,
-            "cast": desk.cast(),
-            "progress": desk.progress(),
-            "pending": self._pending(decisions),
+            "order": view.order,
+            "knows": [decision.id for decision in state.cast_changes],
+            "queues": sizes,
+            "cast": state.cast(),
+            "progress": state.progress(),
+            **self._unapplied(in_force(history)),
             "undo": last and {"id": last.id, "text": _summary(last)},
+            "redo": redo and {"id": redo.id},
         }
 
-    def label(self, view: View, faces: list[int], label: str, rejected: list[int]) -> dict[str, Any]:
-        desk = self._desk_of(view, [*faces, *rejected])
-        marked = desk.label(faces, label, view.reviewer)
-        decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=_settles(view, desk, faces))
-        desk.reject(decision, label, rejected)
-        return self._after(view, _summary(decision))
+    def label(self, view: View, faces: list[int], label: str, refused: list[int]) -> dict[str, Any]:
+        """The faces in `refused` do not have the label."""
+        state = self._state_of(view, [*faces, *refused])
+        refusals = [mark for face in refused for mark in state.movie.mark(face, {0: label})]
+        marked = state.mark(faces, label, view.reviewer)
+        return self._save(view, faces=marked, refusals=refusals, settles=_settles(view, state, faces))
 
     def split(self, view: View, face: int, starts: dict[int, str]) -> dict[str, Any]:
-        desk = self._desk_of(view, [face])
-        marked = desk.movie.mark(face, starts)
-        decision = self.log.append(view.reviewer, desk.movie.name, faces=marked, settles=_settles(view, desk, [face]))
-        return self._after(view, _summary(decision))
+        state = self._state_of(view, [face])
+        return self._save(view, faces=state.movie.mark(face, starts), settles=_settles(view, state, [face]))
 
-    def correct(self, view: View, **words: Any) -> dict[str, Any]:
-        desk = self._desk_of(view, [])
-        decision = self.log.append(view.reviewer, desk.movie.name, mentions=[desk.mention(**words)])
-        return self._after(view, _summary(decision))
+    def answer(self, view: View, answers: list[MentionAnswer]) -> dict[str, Any]:
+        """A name for a SOMEONE is also the name of the face that is meant."""
+        state = self._state_of(view, [answer.face for answer in answers if answer.face is not None])
+        names = {
+            one.face: one.character
+            for one in answers
+            if one.face is not None and one.character and one.character not in (UNKNOWN, WRONG)
+            if one.pointed or bears_name(state, one.face, one.clip, one.character)
+        }
+        known = {face for face, name in names.items() if _has_label(state, face, name)}
+        faces = [mark for face in names.keys() - known for mark in state.mark([face], names[face], view.reviewer)]
+        mentions = [state.movie.mention(**answer.model_dump(exclude={"face", "pointed"})) for answer in answers]
+        return self._save(view, mentions=mentions, faces=faces)
+
+    def recast(self, view: View, character: str, becomes: str | None) -> dict[str, Any]:
+        """Rename a character, merge them into another, or with no new name remove them."""
+        state = self._state_of(view, [])
+        if character == becomes or character not in [member["name"] for member in state.cast()]:
+            raise UserError(f"{character} has that name already, or is no longer in the cast.")
+        change = CastChange(
+            character=character, becomes=becomes, sha256=min(state.movie.videos["sha256"], default=None)
+        )
+        return self._save(view, cast=change)
 
     def undo(self, view: View, name: str) -> dict[str, Any]:
-        faces = self._desk_of(view, []).faces_of(name)
-        undone = next((one for one in self.log.read() if one.id == name and _is_own(one, view)), None)
-        if undone:
-            self.log.append(view.reviewer, undone.movie, undoes=name)
-        return self._after(view, f"Undone: {_summary(undone)}" if undone else "That was undone already", faces)
+        """Take back one's own decision and show what it was about; or take back an undo."""
+        state = self._state_of(view, [])
+        own = [decision for decision in self.log.history() if _is_own(decision, view)]
+        if not (target := next((one for one in (*in_force(own), next_redo(own)) if one and one.id == name), None)):
+            return self.board(view) | {"saved": "That was done already"}
+        faces, waiting = state.faces_of(name), _someones(state)
+        self.log.append(view.reviewer, target.movie, undoes=name)
+        reopened = _someones(self.state(view.movie, view.token)) - waiting
+        about = next((decision for decision in own if decision.id == target.undoes), target)
+        told = f"{'Redone' if target.undoes else 'Undone'}: {_summary(about)}"
+        return self.board(view.model_copy(update={"question": min(reopened, default=None)}), faces) | {"saved": told}
 
     def close(self) -> None:
-        self.editions.close()
+        self.runner.close()
+        self.snapshots.close()
 
-    def _desk_of(self, view: View, faces: list[int]) -> Desk:
-        if not view.edition:
-            raise UserError("A decision must say which edition of the movie it is about.")
-        desk = self.desk(view.movie, view.edition)
-        desk.movie.check(faces)
-        return desk
+    def _state_of(self, view: View, faces: list[int]) -> MovieState:
+        if not view.token:
+            raise UserError("A decision must come with the token of the movie that it is about.")
+        state = self.state(view.movie, view.token)
+        state.movie.check(faces)
+        return state
 
-    def _after(self, view: View, saved: str, showing: Sequence[int] = ()) -> dict[str, Any]:
-        return {**self.board(view.model_copy(update={"question": None}), showing), "saved": saved}
+    def _save(self, view: View, **said: Any) -> dict[str, Any]:
+        movie = self.states[view.token or ""].movie.name
+        decision = self.log.append(view.reviewer, movie, knows=view.knows, **said)
+        onward = view if view.queue == "someone" or not decision.faces else view.model_copy(update={"question": None})
+        return self.board(onward) | {"saved": _summary(decision)}
 
-    def _open(self, name: str) -> Desk:
-        edition = self.editions.latest()
-        if name not in edition.movies:
+    def _latest(self, name: str) -> MovieState:
+        snapshot = self.snapshots.latest()
+        if name not in snapshot.movies:
             raise UserError(f"The source has no movie called {name}.")
-        for desk in self.desks.values():
-            if desk.movie.edition is edition and desk.movie.name == name:
-                return desk
-        desk = Desk(Movie(edition, name))
-        others = [(token, other) for token, other in self.desks.items() if token != desk.movie.token]
-        self.desks = dict([*others, (desk.movie.token, desk)][-OPEN_MOVIES:])
-        return desk
+        current = (one for one in self.states.values() if one.movie.snapshot is snapshot and one.movie.name == name)
+        return next(current, None) or MovieState(Movie(snapshot, name))
 
-    def _pending(self, decisions: list[Decision]) -> int:
-        return len(self.editions.latest().applied ^ {decision.id for decision in decisions})
+    def _unapplied(self, decisions: list[Decision]) -> dict[str, Any]:
+        """How many decisions and undos no run has read, and whether the last run stopped before it applied its own."""
+        pending = len(self.snapshots.latest().ingested ^ {decision.id for decision in decisions})
+        return {"pending": pending, "unfinished": is_unfinished(self.project)}
 
 
-def _settles(view: View, desk: Desk, faces: list[int]) -> bool:
+def _settles(view: View, state: MovieState, faces: list[int]) -> bool:
     """From the queue of disagreements, the player reaches other faces too. A word on those is one vote."""
-    return view.queue == "disputed" and any(face in desk.verdicts and desk.verdicts[face].disputed for face in faces)
+    return view.queue == "disputed" and any(face in state.verdicts and state.verdicts[face].disputed for face in faces)
+
+
+def _has_label(state: MovieState, face: int, label: str) -> bool:
+    return face in state.verdicts and any(part.label == label for part in state.verdicts[face].parts)
 
 
 def _is_own(decision: Decision, view: View) -> bool:
     return decision.movie == view.movie and reviewer_key(decision.reviewer) == reviewer_key(view.reviewer)
 
 
-def _in_full(desk: Desk, question: Question) -> dict[str, Any]:
-    faces = desk.ordered(question)
-    return {
-        **vars(question),
-        "faces": faces,
-        "reason": desk.reason(question),
-        "notes": {face: "split" for face in faces if face in desk.verdicts and len(desk.verdicts[face].parts) > 1},
-        "examples": desk.examples(question),
-        "captions": desk.support(question),
-    }
+def _someones(state: MovieState) -> set[str]:
+    return {question_id(*row) for row in state.someones[["clip", "caption", "start"]].to_numpy().tolist()}
 
 
 def _summary(decision: Decision) -> str:
-    for mention in decision.mentions:
-        return f"“{mention.words}” is {(mention.character or 'SOMEONE') if mention.person else 'not a mention'}"
+    if change := decision.cast:
+        return f"{change.character} {f'is now {change.becomes}' if change.becomes else 'has left the cast'}"
+    if len(decision.mentions) > 1:
+        return f"{sum(not mention.refused for mention in decision.mentions)} SOMEONEs named"
+    if decision.mentions:
+        (mention,) = decision.mentions
+        if not mention.person or mention.character == WRONG:
+            return f"“{mention.words}” is not a mention"
+        who = "stays as it is" if mention.character in (None, UNKNOWN) else f"is {mention.character}"
+        return f"“{mention.words}” {who}{', and so is the face' * bool(decision.faces)}"
     labels = list(dict.fromkeys(face.label for face in decision.faces))
     count = f"{len(decision.faces):,} face{'s' * (len(decision.faces) != 1)}"
-    return f"{count} as {' and '.join(labels[:3])}{' and others' * (len(labels) > 3)}"
+    others = " and others" * (len(labels) > LABELS_TOLD) + f", {len(decision.refusals)} left out" * bool(
+        decision.refusals
+    )
+    return f"{count} as {' and '.join(labels[:LABELS_TOLD])}{others}"

@@ -42,6 +42,7 @@ MENTION_DECISIONS = Table(
         "occurrence": Column(INT, "Which of the clip's captions with this very text, from 0."),
         "person": Column(FLAG, "False if the words mention nobody."),
         "character": Column(TEXT, "Who is meant; `unknown` for someone outside the cast; null if not said."),
+        "refused": Column(TEXT, "Who is not meant. The SOMEONE stays until a reviewer names it."),
     },
 )
 CAST_DECISIONS = Table(

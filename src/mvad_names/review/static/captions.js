@@ -1,10 +1,11 @@
-// A clip's captions, in which any word, or run of words, can be corrected.
+// A caption, in which any word, or run of words, can be corrected.
 
-import { $, fill, h, slice } from "./dom.js";
-import { pick } from "./picker.js";
+import { pickName } from "./cast.js";
+import { h, slice } from "./dom.js";
 
-const SOMEONE = { value: { character: null }, text: "SOMEONE", note: "a person, not named here" };
+const UNNAMED = { value: { character: "unknown" }, text: "A person who is not named", note: "the words stay" };
 const NOBODY = { value: { person: false }, text: "Not a mention", note: "these words name no person" };
+const removal = (character) => ({ value: { removes: character }, text: `Remove ${character} from the cast`, note: "a false name, wherever it stands" });
 
 /** The caption as mentions, words and what lies between, with offsets in code points. */
 function pieces({ text, mentions }) {
@@ -27,7 +28,8 @@ function pieces({ text, mentions }) {
   return found;
 }
 
-function drawCaption(caption, names, correct) {
+/** `save(action, fields)` takes a correction. The mention that starts at `asked` stands out. */
+export function drawCaption(caption, save, asked = null) {
   const all = pieces(caption);
   const words = all.filter((piece) => piece.word);
   let anchor = null;
@@ -35,15 +37,17 @@ function drawCaption(caption, names, correct) {
   const run = (index) => words.slice(Math.min(anchor ?? index, index), Math.max(anchor ?? index, index) + 1);
   const highlight = (taken) => words.forEach((word) => word.element.classList.toggle("taken", taken.includes(word)));
 
-  async function ask(index) {
+  async function correct(index) {
     const taken = run(index);
     const [start, end] = [taken[0].start, taken.at(-1).end];
-    const others = taken.some((word) => word.mention) ? [NOBODY, SOMEONE] : [SOMEONE];
+    const mention = taken.find((word) => word.mention);
+    const others = [mention && NOBODY, UNNAMED, mention?.character && removal(mention.character)].filter(Boolean);
     anchor = null;
-    const answer = await pick(`Who is “${slice(caption.text, start, end)}”?`, names(), others, taken[0].character);
+    const answer = await pickName(`Who is “${slice(caption.text, start, end)}”?`, { others, first: taken[0].character });
     highlight([]);
     const meaning = typeof answer === "string" ? { character: answer } : answer;
-    if (meaning) correct({ clip: caption.clip, caption: caption.caption, text: caption.text, start, end, ...meaning });
+    if (meaning?.removes) save("cast", { character: meaning.removes });
+    else if (meaning) save("mentions", { answers: [{ clip: caption.clip, caption: caption.caption, text: caption.text, start, end, ...meaning }] });
   }
 
   function onkey(event, index) {
@@ -51,7 +55,7 @@ function drawCaption(caption, names, correct) {
     if (!step && event.key !== "Enter") return;
     event.preventDefault();
     event.stopPropagation();
-    if (!step) return ask(index);
+    if (!step) return correct(index);
     if (!words[index + step]) return;
     anchor = event.shiftKey ? (anchor ?? index) : null;
     words[index + step].element.focus();
@@ -61,7 +65,7 @@ function drawCaption(caption, names, correct) {
   words.forEach((word, index) => {
     const text = slice(caption.text, word.start, word.end);
     word.element = h(
-      `span.word${word.mention ? ".mention" : ""}${word.origin === "review" ? ".corrected" : ""}`,
+      `span.word${word.mention ? ".mention" : ""}${word.origin === "review" ? ".corrected" : ""}${word.start === asked ? ".asked" : ""}`,
       {
         role: "button",
         tabindex: index ? -1 : 0,
@@ -72,7 +76,7 @@ function drawCaption(caption, names, correct) {
           anchor = index;
         },
         onmouseenter: (event) => event.buttons && highlight(run(index)),
-        onmouseup: (event) => event.button === 0 && ask(index),
+        onmouseup: (event) => event.button === 0 && correct(index),
       },
       text,
     );
@@ -82,12 +86,4 @@ function drawCaption(caption, names, correct) {
     highlight([]);
   };
   return h("p.caption", { onmouseleave }, all.map((piece) => piece.element ?? slice(caption.text, piece.start, piece.end)));
-}
-
-export function drawCaptions(captions, names, correct) {
-  fill(
-    $("#clip-captions"),
-    captions.map((caption) => drawCaption(caption, names, correct)),
-    h("small", {}, captions.length ? "To correct a mention, click a word or drag over several." : "No caption describes this moment."),
-  );
 }

@@ -39,20 +39,29 @@ export const slice = (text, start, end) => [...text].slice(start, end).join("");
 
 export const title = (label) => (label === "unknown" ? "Outside the cast" : label === "wrong" ? "Not a face" : label);
 
-export function progressBar({ faces, reviewed, checked }) {
-  const bars = [reviewed, checked].map((done) => {
-    const bar = h("i");
-    bar.style.width = `${(100 * done) / Math.max(faces, 1)}%`;
-    return bar;
-  });
-  const hint = { title: `${number(checked)} checked by a second reviewer` };
-  return h("div.progress", hint, h("div.meter", {}, bars), `${number(reviewed)} of ${count(faces, "face")} reviewed`);
+export const button = (spec, text, key, onclick, disabled) => h(spec, { onclick, disabled }, h("span.cut", {}, text), key && h("kbd", {}, key));
+
+const SURE_PERCENT = 80;
+
+export function likelihood(confidence) {
+  const percent = Math.min(99, Math.round(100 * confidence));
+  return confidence != null && h(percent >= SURE_PERCENT ? "span.badge.sure" : "span.badge", {}, `${percent}% likely`);
 }
 
-export function nextStep(pending) {
-  const code = (text) => h("code", {}, text);
-  const outcome = "the labels, the named captions, the release and the report";
-  return [`${count(pending, "change")} to apply. Run `, code("dvc repro"), ` to update ${outcome}. Then commit `, code("data/review"), "."];
+/** Bars one over another, for shares from 0 to 1. */
+export function meter(shares) {
+  const bars = shares.map((share) => {
+    const bar = h("i");
+    bar.style.width = `${100 * share}%`;
+    return bar;
+  });
+  return h("div.meter", {}, bars);
+}
+
+export function progressBar({ faces, reviewed, checked }) {
+  const hint = { title: `${number(checked)} checked by a second reviewer` };
+  const bars = meter([reviewed, checked].map((done) => done / Math.max(faces, 1)));
+  return h("div.progress", hint, bars, `${number(reviewed)} of ${count(faces, "face")} reviewed`);
 }
 
 let alertTimer;

@@ -1,6 +1,5 @@
-// The faces of one question, with a cursor and a selection.
+// The faces of one question, or the cards of one page, with a cursor and a selection.
 
-import { media } from "./api.js";
 import { fill, h } from "./dom.js";
 
 const BATCH = 32; // tiles are made as they come into view, so that a thousand faces show as fast as ten
@@ -14,8 +13,18 @@ export class Grid {
   #cursor = -1;
   #watcher;
 
-  constructor(element, { onselect, onopen }) {
-    Object.assign(this, { element, onselect, onopen });
+  keys = {
+    " ": () => this.toggle(),
+    Escape: () => this.clear(),
+    ArrowLeft: (event) => this.move(-1, 0, event.shiftKey),
+    ArrowRight: (event) => this.move(1, 0, event.shiftKey),
+    ArrowUp: (event) => this.move(0, -1, event.shiftKey),
+    ArrowDown: (event) => this.move(0, 1, event.shiftKey),
+  };
+
+  /** `content(face)` gives what a tile shows. */
+  constructor(element, { onselect, onopen, content }) {
+    Object.assign(this, { element, onselect, onopen, content });
     const grow = (entries) => entries.some((entry) => entry.isIntersecting) && this.#makeTiles(this.#tiles.length + BATCH);
     this.#watcher = new IntersectionObserver(grow, { root: element, rootMargin: "200px" });
   }
@@ -28,7 +37,7 @@ export class Grid {
     return this.faces.filter((face) => !this.selected.has(face));
   }
 
-  show(faces, notes) {
+  show(faces, notes = {}) {
     [this.faces, this.#notes, this.#tiles, this.#cursor] = [faces, notes, [], -1];
     this.selected.clear();
     this.element.classList.toggle("few", faces.length <= FEW);
@@ -104,7 +113,7 @@ export class Grid {
     return h(
       "div.face",
       { role: "option", "aria-selected": "false", "data-face": face, "data-note": this.#notes[face], onclick, ondblclick: open },
-      h("img", { loading: "lazy", fetchpriority: "low", draggable: "false", src: media("face", face), alt: `Face ${face}` }),
+      this.content(face),
       h("button.open", { tabindex: -1, "aria-label": "Play the clip", onclick: open }, "▶"),
     );
   }

@@ -1,22 +1,25 @@
 // Who is reviewing, which page is showing, and where a key press goes.
 
 import { get, status, view } from "./api.js";
-import { boardKeys, go } from "./board.js";
+import { onApplied } from "./apply.js";
+import { boardKeys, turnTo } from "./board.js";
 import { $, dispatch, fill } from "./dom.js";
 import { showHome } from "./home.js";
+import { go } from "./movie.js";
 import { playerKeys } from "./player.js";
 
 function route() {
-  const movie = new URLSearchParams(location.hash.slice(1)).get("movie");
-  Object.assign(view, { movie, edition: null, queue: "open", question: null });
-  for (const id of ["home", "board", "undo"]) $(`#${id}`).hidden = true;
+  const { movie = null, queue = "open", order = "doubt", question, position = 0 } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  Object.assign(view, { movie, token: null, queue, order, question });
+  for (const id of ["home", "board", "undo", "redo"]) $(`#${id}`).hidden = true;
+  turnTo(null);
   $("#back").hidden = !movie;
   $("#player").close();
   fill($("#movie-name"), movie);
   fill($("#movie-progress"));
   status("");
   document.title = `${movie ?? "Review"} · mvad-names`;
-  if (movie) go({});
+  if (movie) go({ position });
   else showHome();
 }
 
@@ -40,12 +43,13 @@ function signIn(name) {
 const showKeys = () => $("#keys").showModal();
 
 document.onkeydown = (event) => {
-  if ($("#picker").open || $("#sign-in").open || $("#keys").open) return;
-  dispatch(event, $("#player").open ? playerKeys : { "?": showKeys, ...($("#board").hidden ? {} : boardKeys) });
+  if ($("dialog[open]:not(#player)")) return;
+  dispatch(event, $("#player").open ? playerKeys : { "?": showKeys, ...($("#board").hidden ? {} : boardKeys()) });
 };
 // A clicked button must not keep the focus, or Enter would press it again instead of accepting.
 document.onmousedown = (event) => event.target.closest("button") && event.preventDefault();
 window.onhashchange = () => view.reviewer && route();
+onApplied(() => ($("#player").open ? $("#player").addEventListener("close", route, { once: true }) : route()));
 $("#reviewer").onclick = askName;
 $("#show-keys").onclick = showKeys;
 $("#keys").onclick = () => $("#keys").close();

@@ -1,75 +1,55 @@
 // The lists on both sides of the grid.
 
-import { media, view } from "./api.js";
+import { portrait, view } from "./api.js";
 import { $, count, fill, h, number, slice, title, update } from "./dom.js";
 
-export const QUEUES = { open: "To name", check: "Second pass", disputed: "Disagreements", named: "Named" };
+const FACE_QUEUES = { open: "To name", check: "Second pass", disputed: "Disagreements", named: "Named" };
+export const CAPTION_QUEUES = { someone: "SOMEONEs", answered: "Answered" };
+export const QUEUES = { ...FACE_QUEUES, ...CAPTION_QUEUES };
+const ORDERS = { doubt: "Least sure", film: "Film's order", sure: "Sure" };
 
-export const thumbnail = (face) => h("img", { loading: "lazy", src: media("face", face), alt: "" });
+export const thumbnail = (face, alt = "") => h("img", { loading: "lazy", fetchpriority: "low", draggable: "false", src: portrait(face), alt });
+
+export const quote = ({ text, start, end }) => h("span", {}, slice(text, 0, start), h("mark", {}, slice(text, start, end)), slice(text, end));
 
 export const heading = ({ label }) => (label == null ? "Who is this?" : title(label));
 
 export function drawQueues(state, go) {
-  const rows = Object.entries(QUEUES).map(([queue, name]) =>
+  const row = ([queue, name]) =>
     h(
       "button.row",
       { "aria-current": String(queue === view.queue), onclick: () => go({ queue, question: null }) },
       h("span.cut", {}, name),
       h("small", {}, number(state.queues[queue])),
-    ),
-  );
-  fill($("#queues"), rows);
+    );
+  fill($("#queues"), h("h2", {}, "Faces"), Object.entries(FACE_QUEUES).map(row), h("h2", {}, "Captions"), Object.entries(CAPTION_QUEUES).map(row));
+  const tab = ([order, name]) =>
+    h("button", { "aria-current": String(order === view.order), onclick: () => go({ order, question: null }) }, name, order === "sure" && h("small", {}, number(state.sure)));
+  fill($("#orders"), view.queue === "someone" && Object.entries(ORDERS).map(tab));
 }
 
 export function drawQuestions(state, go) {
-  const rows = state.questions.map((question) => ({ ...question, edition: view.edition, current: question.id === view.question }));
-  update($("#questions"), rows, (question) =>
+  // The confidence is left out, or every answer would lay out every row again.
+  const rows = state.questions.map(({ id, label, size, face, text }) => ({ id, label, size, face, text, token: view.token, current: id === view.question }));
+  update($("#questions"), rows, ({ id, label, size, face, text, current }) =>
     h(
       "li",
       {},
       h(
         "button.row",
-        { "aria-current": String(question.current), onclick: () => go({ question: question.id }) },
-        thumbnail(question.face),
-        h("span.cut", {}, heading(question), h("small", {}, count(question.size, "face"))),
+        { "aria-current": String(current), onclick: () => go({ question: id }) },
+        face != null && thumbnail(face),
+        h("span.cut", {}, text && label === "unknown" ? "Not named" : heading({ label }), h("small.cut", {}, text ?? count(size, "face"))),
       ),
     ),
   );
-  fill($("#more"), state.more > 0 && `and ${number(state.more)} more`);
+  fill($("#before"), state.before > 0 && `${number(state.before)} before`);
+  fill($("#after"), state.after > 0 && `and ${number(state.after)} more`);
   $("#questions [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-export function drawCast(state, give) {
-  const rows = state.cast.map((character, index) => ({ ...character, index, edition: view.edition }));
-  update($("#cast"), rows, ({ name, face, faces, index }) =>
-    h(
-      "li",
-      {},
-      h(
-        "button.row",
-        { title: `Name the selected faces, or all, ${name}`, onclick: () => give(name) },
-        face == null ? h("span.initial", {}, slice(name, 0, 1)) : thumbnail(face),
-        h("span.cut", {}, name),
-        faces > 0 && h("small", {}, number(faces)),
-        h("kbd", {}, index < 9 && index + 1),
-      ),
-    ),
-  );
-  $("#no-cast").hidden = rows.length > 0;
-}
-
 export function drawEvidence(question, play) {
-  const rows = (question?.captions ?? []).map(({ face, text, start, end }) =>
-    h(
-      "li",
-      {},
-      h(
-        "button.row",
-        { onclick: () => play(face) },
-        thumbnail(face),
-        h("span", {}, slice(text, 0, start), h("mark", {}, slice(text, start, end)), slice(text, end)),
-      ),
-    ),
-  );
+  const row = (caption) => h("li", {}, h("button.row", { onclick: () => play(caption.face) }, thumbnail(caption.face), quote(caption)));
+  const rows = (question?.captions ?? []).map(row);
   fill($("#evidence"), rows.length ? rows : question && h("p.soft", {}, "No caption supports a name for these faces."));
 }

@@ -1,13 +1,12 @@
-// Choosing a name, with completion from the cast.
+// Choosing from a list, with completion.
 
-import { $, fill, h, title } from "./dom.js";
+import { $, fill, h } from "./dom.js";
+import { thumbnail } from "./panels.js";
 
 const dialog = $("#picker");
 const input = $("#picker input");
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-
-export const NO_CHARACTER = ["unknown", "wrong"].map((label) => ({ value: label, text: title(label), note: label }));
 
 /** Lower is better: the whole text, its start, the start of a later word of a name. -1 is no match. */
 function rank(choice, typed) {
@@ -22,25 +21,24 @@ function rank(choice, typed) {
 }
 
 /**
- * Enter takes the first. So a new name comes before those that merely hold its letters, as Joanna does Ann's.
- * Another case makes no new name. An `unlisted` choice shows only once it is typed in full.
+ * Enter takes the first. So a new name comes before those that merely hold its letters, as Joanna does Ann's,
+ * and before a `wholeOnly` choice that it merely begins.
  */
-function matching(all, typed) {
-  const spelt = (choice) => typeof choice.value === "string" && choice.value.toLowerCase() === typed.toLowerCase();
-  const choices = all.filter((choice) => !choice.unlisted || spelt(choice));
+function matching(choices, typed, typedAs) {
   if (!typed) return choices;
-  const ranked = choices.map((choice) => [rank(choice, typed), choice]).filter(([order]) => order >= 0);
+  const ranked = choices.map((choice) => [rank(choice, typed), choice]).filter(([order, choice]) => order === 0 || (order > 0 && !choice.wholeOnly));
   const found = ranked.sort((a, b) => a[0] - b[0]).map(([, choice]) => choice);
-  const added = choices.some(spelt) ? [] : [{ value: typed, text: typed, note: "add as a new character" }];
-  const holding = choices.filter((choice) => !choice.note && !found.includes(choice) && fold(choice.text).includes(fold(typed)));
-  return [...found, ...added, ...holding];
+  const holding = choices.filter((choice) => (!choice.note || choice.wholeOnly) && !found.includes(choice) && fold(choice.text).includes(fold(typed)));
+  return [...found, typedAs(typed), ...holding].filter(Boolean);
 }
 
-/** Resolves to a name or the `value` of one of `others`; to undefined if the reviewer backs out. */
-export function pick(heading, names, others = NO_CHARACTER, first = undefined) {
-  const choices = [...names.map((name) => ({ value: name, text: name })), ...others];
-  choices.sort((a, b) => (b.value === first) - (a.value === first));
-  const start = names.length ? 0 : -1; // with no cast yet, a bare Enter must not call a person unknown
+/**
+ * Resolves to the `value` of a choice, or to undefined if the reviewer backs out. `typedAs(text)` may make a choice
+ * of what is typed. A bare Enter takes nothing, unless `first` is the value that stands now. `face` is shown.
+ */
+export function pick(heading, all, { typedAs, first, face }) {
+  const current = all.filter((choice) => first != null && choice.value === first);
+  const choices = [...new Set([...current, ...all])];
   return new Promise((resolve) => {
     let shown;
     let at;
@@ -52,7 +50,7 @@ export function pick(heading, names, others = NO_CHARACTER, first = undefined) {
       const items = shown.map((choice, index) =>
         h(
           "li",
-          { role: "option", "aria-selected": String(index === at), onclick: () => finish(choice) },
+          { role: "option", "aria-selected": String(index === at), onclick: (event) => event.detail < 2 && finish(choice) },
           h("span.cut", {}, choice.text),
           h("small", {}, choice.note),
         ),
@@ -62,7 +60,7 @@ export function pick(heading, names, others = NO_CHARACTER, first = undefined) {
     };
     input.oninput = () => {
       const typed = input.value.trim().replace(/\s+/g, " ").normalize();
-      [shown, at] = [matching(choices, typed), typed ? 0 : start];
+      [shown, at] = [matching(choices, typed, typedAs), typed || current.length ? 0 : -1];
       draw();
     };
     input.onkeydown = (event) => {
@@ -71,13 +69,13 @@ export function pick(heading, names, others = NO_CHARACTER, first = undefined) {
       event.preventDefault();
       event.stopPropagation();
       if (step) {
-        at = (Math.max(at + step, -1) + shown.length) % shown.length;
+        at = (Math.max(at + step, -1) + shown.length) % Math.max(shown.length, 1);
         draw();
       } else if (!event.repeat && shown[at]) finish(shown[at]);
     };
     dialog.oncancel = () => resolve(undefined);
-    dialog.onclick = (event) => event.target === dialog && finish();
-    fill($("#picker-title"), heading);
+    dialog.onclick = (event) => event.target === dialog && event.detail < 2 && finish();
+    fill($("#picker-title"), face != null && thumbnail(face), heading);
     input.value = "";
     input.oninput();
     dialog.showModal();

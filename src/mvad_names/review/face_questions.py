@@ -1,21 +1,26 @@
-"""What to ask a reviewer, and in which order."""
+"""Which faces to show a reviewer together, and in which order."""
 
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from mvad_names.decisions.votes import Verdict
 from mvad_names.identity.evidence import Evidence
-from mvad_names.review.guesses import Faces, Guesses
+from mvad_names.identity.infer import Identities
 from mvad_names.tables.naming import UNKNOWN, WRONG
+
+Faces = NDArray[np.intp]
 
 LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5
 """No guess is trusted further; the second is for a character to whom no reviewer has given a face yet."""
 LEAVES_CLUSTER = 0.8
+"""A face this likely to have another label than its cluster is asked under that label."""
 WORTH_SHOWING = 0.15
+"""Another name with this chance gets a button."""
 WORTH_NAMING = 0.01
 """Where no caption or portrait names anyone, a cluster with this share of the faces is not taken for an extra."""
 
@@ -32,50 +37,54 @@ class Question:
     alternatives: tuple[str, ...] = ()
 
 
-def open_questions(evidence: Evidence, guesses: Guesses) -> list[Question]:
+def open_questions(evidence: Evidence, identities: Identities, no_strangers: list[int]) -> list[Question]:
     """Questions on the faces that nobody has labelled, the most useful first.
 
     A question costs the reviewer one action, and so does each face that does not belong in it. So a cluster is asked
     alone if at least one of its faces is expected to be misnamed; all others are gathered under their likeliest label,
     except that two people who share a frame are not gathered under one name. Of one person, a toss-up proposes no name.
+    Nor is `unknown` proposed again for the faces in `no_strangers`.
     """
-    faces = np.flatnonzero(guesses.decided < 0)
-    chances, cluster = guesses.chances[faces], evidence.cluster[faces]
-    unknown = len(guesses.labels) - 2
+    faces = np.flatnonzero(identities.decided < 0)
+    chances, cluster = identities.chances[faces], evidence.cluster[faces]
+    unknown = len(identities.labels) - 2
     members = sparse.csr_array(
         (np.ones(len(faces)), (cluster, np.arange(len(faces)))), (len(evidence.clusters), len(faces))
     )
     totals = members @ chances
     proposed, best = totals.argmax(axis=1), chances.argmax(axis=1)
-    stays = (best == proposed[cluster]) | (chances.max(axis=1) < LEAVES_CLUSTER)
+    refused = chances[np.arange(len(faces)), proposed[cluster]] == 0
+    stays = (best == proposed[cluster]) | ((chances.max(axis=1) < LEAVES_CLUSTER) & ~refused)
     sizes = np.bincount(cluster[stays], minlength=len(totals))
     doubt = np.bincount(cluster[stays], 1 - chances[stays, proposed[cluster[stays]]], minlength=len(totals))
-    unseen = (proposed < unknown) & ~np.isin(proposed, guesses.decided)
+    unseen = (proposed < unknown) & ~np.isin(proposed, identities.decided)
     doubt = np.maximum(doubt, sizes * np.where(unseen, LEAST_DOUBT_UNSEEN, LEAST_DOUBT))
     apart = (doubt >= 1) & (sizes > 1)
     if not len(evidence.mention_name) and not len(evidence.portrait_name):
         apart |= (proposed == unknown) & (sizes >= WORTH_NAMING * len(evidence.cluster))
     gathered = np.where(stays, proposed[cluster], best)
     rivals = np.flatnonzero(stays & ~apart[cluster] & (gathered < unknown))
-    apart[cluster[rivals][_outdone(evidence, faces[rivals], gathered[rivals], guesses)]] = True
-    alone = stays & apart[cluster]
+    apart[cluster[rivals][_outdone(evidence, faces[rivals], gathered[rivals], identities)]] = True
+    alone = (stays & apart[cluster]) | ((gathered == unknown) & np.isin(faces, no_strangers))
 
     ranked = []
-    keys = np.where(alone, len(guesses.labels) + cluster, gathered)
+    keys = np.where(alone, len(identities.labels) + cluster, gathered)
     order = np.argsort(keys, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(faces) else ():
         mean, own = chances[rows].mean(axis=0), bool(alone[rows[0]])
         number = int(mean.argmax() if own else keys[rows[0]])
-        label = None if own and number == unknown else guesses.labels[number]
-        others = [guesses.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING]
+        label = None if own and number == unknown else identities.labels[number]
+        others = [
+            identities.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING
+        ]
         name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
         core = np.bincount(cluster[rows]).max()
-        if tied := guesses.toss_up(mean) if core == len(rows) and number < unknown else []:
+        if tied := identities.toss_up(mean) if core == len(rows) and number < unknown else []:
             label, others = None, tied
         confidence = None if label is None else float(mean[number])
         reason = _reason(label, others, bool(tied), one_cluster=core == len(rows) > 1)
         question = Question(name, faces[rows], label, reason, confidence, tuple(others))
-        # A large cluster teaches what a person looks like, so odd faces gain by waiting; strangers gain most.
+        # A large cluster shows what a person looks like, so odd faces gain by waiting; strangers gain most.
         ranked.append(((not own and number >= unknown, -core * (2 - mean[number]), -len(rows)), question))
     return [question for _, question in sorted(ranked, key=lambda pair: pair[0])]
 
@@ -99,22 +108,22 @@ def decided_questions(verdicts: Mapping[int, Verdict], reviewer: str) -> dict[st
     return queues
 
 
-def least_typical_first(question: Question, evidence: Evidence, guesses: Guesses) -> Faces:
+def least_typical_first(question: Question, evidence: Evidence, identities: Identities) -> Faces:
     """Strangers have no typical face, so among them it is those who most resemble a character."""
     faces = np.sort(question.faces)
     if question.label == UNKNOWN and question.confidence is not None:
-        return faces[np.argsort(guesses.chances[faces, -2], kind="stable")]
-    named = guesses.decided == guesses.labels.index(question.label) if question.label else []
+        return faces[np.argsort(identities.chances[faces, -2], kind="stable")]
+    named = identities.decided == identities.labels.index(question.label) if question.label else []
     centre = evidence.embeddings[np.union1d(faces, np.flatnonzero(named))].mean(axis=0)
     return faces[np.argsort(evidence.embeddings[faces] @ centre, kind="stable")]
 
 
-def _outdone(evidence: Evidence, faces: Faces, label: Faces, guesses: Guesses) -> Faces:
+def _outdone(evidence: Evidence, faces: Faces, label: Faces, identities: Identities) -> Faces:
     """The places in `faces` of those that share a frame with one of their `label`, and have no better claim to it."""
     pairs = np.stack(sparse.triu(evidence.together[faces][:, faces]).coords)
-    chance = guesses.chances[faces, label]
+    chance = identities.chances[faces, label]
     pairs = pairs[:, label[pairs[0]] == label[pairs[1]]]
-    tied = [place for place in np.unique(pairs) if guesses.toss_up(guesses.chances[faces[place]])]
+    tied = [place for place in np.unique(pairs) if identities.toss_up(identities.chances[faces[place]])]
     return np.append(np.where(chance[pairs[0]] < chance[pairs[1]], pairs[0], pairs[1]), np.array(tied, np.intp))
 
 
