@@ -1,5 +1,6 @@
 """`dvc repro`, with one progress display for all its stages."""
 
+import math
 import os
 import queue
 import re
@@ -27,11 +28,12 @@ from mvad_names.workers import worker_count
 SHARES = {"frames": 0.04, "track": 0.38, "embed": 0.22, "actions": 0.36}
 """Of the time that grows with the footage, as in docs/benchmarks.md."""
 TRUST = 0.1  # the estimate counts as much as the pace seen over this share of the run
-TICK_SECONDS = 1
+TICK_SECONDS, GRACE_SECONDS = 1, 3
 
+BAR = "{desc:<9} {percentage:3.0f}%|{bar:30}| {elapsed} gone{postfix}"
 STAGE = re.compile(r"(Running stage|Stage) '(.+?)'")
 PERCENT = re.compile(r"(\d+)%\|")
-ERROR = re.compile(r"error: (.*)", re.IGNORECASE)
+ERROR = re.compile(r"(?:error|ERROR): (.*)")  # a stage's, and DVC's
 
 
 class Forecast:
@@ -63,47 +65,64 @@ class Forecast:
         return done / total, (total - done) * (elapsed + TRUST * total) / (done + TRUST * total)
 
 
+class Display:
+    """A bar on a terminal. In a log, a line for each stage and for each half minute of it."""
+
+    def __init__(self, project: Project, bar: tqdm) -> None:
+        self._project, self._bar = project, bar
+        self.forecast = Forecast(list(read_document(project.root / "dvc.yaml")["stages"]))
+        self._first_run, self._scanned = not (project.data / "release").exists(), False
+        self._began = self._logged = time.monotonic()
+
+    def reach(self, stage: str, runs: bool) -> None:
+        if stage != "ingest" and not self._scanned:
+            self._scanned = True
+            self.forecast.add_footage(_estimate(self._project, self._first_run))
+        if runs:
+            self.forecast.start(stage)
+            self._logged = -math.inf
+        else:
+            self.forecast.skip(stage)
+
+    def refresh(self) -> float:
+        """Returns the share that is done."""
+        done, left = self.forecast.outlook((now := time.monotonic()) - self._began)
+        outlook = f"about {spoken(left)} left" if self._scanned else "checking the source"
+        if not self._bar.disable:
+            self._bar.n, self._bar.desc = done, self.forecast.stage
+            self._bar.set_postfix_str(outlook)
+        elif now - self._logged > LOG_SECONDS:
+            print(f"{self.forecast.stage:<9} {done:4.0%}, {outlook}", file=sys.stderr)
+            self._logged = now
+        return done
+
+
 def repro(project: Project, watch: Callable[[str, float], None] | None = None) -> None:
     """The stages' notes are shown, and DVC's own lines are not. A failure is raised with its cause.
 
     `watch` is told the stage, and the share of the run that is done.
     """
-    forecast, errors = Forecast(list(read_document(project.root / "dvc.yaml")["stages"])), []
-    first_run, scanned, began, logged = not (project.data / "release").exists(), False, time.monotonic(), 0.0
-    layout = "{desc:<9} {percentage:3.0f}%|{bar:30}| {elapsed} gone{postfix}"
-    with _start(project) as dvc, tqdm(total=1, bar_format=layout, leave=False, disable=None) as bar:
+    with tqdm(total=1, bar_format=BAR, leave=False, disable=None) as bar:
+        display, errors, dvc = Display(project, bar), [], _start(project)
         try:
             for from_dvc, line in _lines(dvc):
                 if from_dvc and (found := STAGE.match(line)):
-                    if found[2] != "ingest" and not scanned:
-                        scanned = True
-                        forecast.add_footage(_estimate(project, first_run))
-                    if found[1] == "Stage":
-                        forecast.skip(found[2])
-                    else:
-                        forecast.start(found[2])
-                        logged = 0
+                    display.reach(found[2], runs=found[1] == "Running stage")
                 elif found := PERCENT.search(line):
-                    forecast.advance(int(found[1]) / 100 * (" gone, " in line))  # other bars are of downloads
+                    display.forecast.advance(int(found[1]) / 100 if " gone, " in line else 0)  # else it is a download's
                 elif found := ERROR.match(line):
                     errors.append(found[1])
                 elif line and not from_dvc:
                     tqdm.write(line, sys.stderr)
-                done, left = forecast.outlook((now := time.monotonic()) - began)
-                outlook = f"about {spoken(left)} left" if scanned else "checking the source"
+                done = display.refresh()
                 if watch:
-                    watch(forecast.stage, done)
-                if not bar.disable:
-                    bar.n, bar.desc = done, forecast.stage
-                    bar.set_postfix_str(outlook)
-                elif line and (not logged or now - logged > LOG_SECONDS):
-                    print(f"{forecast.stage:<9} {done:4.0%}, {outlook}", file=sys.stderr)
-                    logged = now
+                    watch(display.forecast.stage, done)
+            dvc.wait()
         except BaseException:
             _stop(dvc)
             raise
     if dvc.returncode:
-        raise UserError(errors[0] if errors else f"`dvc repro` was stopped in {forecast.stage}. Finished work is kept.")
+        raise UserError(errors[0] if errors else f"The run was stopped in {display.forecast.stage}. Run it again.")
 
 
 def _start(project: Project) -> subprocess.Popen[str]:
@@ -126,8 +145,9 @@ def _lines(dvc: subprocess.Popen[str]) -> Iterator[tuple[bool, str]]:
     lines: queue.Queue[tuple[bool, str]] = queue.Queue()
 
     def read(stream: IO[str]) -> None:
-        for line in stream:
-            lines.put((stream is dvc.stdout, line.rstrip()))
+        with stream:
+            for line in stream:
+                lines.put((stream is dvc.stdout, line.rstrip()))
 
     readers = [threading.Thread(target=read, args=[stream], daemon=True) for stream in (dvc.stdout, dvc.stderr)]
     for reader in readers:
@@ -151,9 +171,17 @@ def _estimate(project: Project, aloud: bool) -> float:
 
 
 def _stop(dvc: subprocess.Popen[str]) -> None:
-    """A terminal's Ctrl-C reaches the stage and its workers too, but a notebook's interrupt does not."""
-    with suppress(psutil.NoSuchProcess):
-        family = [parent := psutil.Process(dvc.pid), *parent.children(recursive=True)]
-        for process in psutil.wait_procs(family, timeout=2 * TICK_SECONDS)[1]:
-            with suppress(psutil.NoSuchProcess):
-                process.terminate()
+    """A terminal's Ctrl-C reaches DVC and the stage too, but a notebook's interrupt does not.
+
+    The stage is ended first, so that DVC can give its locks back.
+    """
+    with suppress(subprocess.TimeoutExpired):
+        try:
+            dvc.wait(GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            for process in psutil.Process(dvc.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    process.terminate()
+            dvc.wait(GRACE_SECONDS)
+    dvc.terminate()
+    dvc.wait()

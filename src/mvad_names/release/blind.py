@@ -19,7 +19,9 @@ SOMEONE = "SOMEONE"
 
 def write_blind(release: Release, movies: Sequence[str], folder: Path) -> None:
     """All but the tables is made again from the blind ones, so no count, list or hash of the full release gets in."""
-    about = Provenance(**dict(release.manifest) | {"name": f"{release.manifest.name}-blind", "blind": True})
+    about = Provenance.model_validate(
+        dict(release.manifest) | {"name": f"{release.manifest.name}-blind", "blind": True}
+    )
     pack(folder, ((movie, blind_tables(release.movie(movie))) for movie in movies), about)
 
 

@@ -23,7 +23,7 @@ def letters_without_font(marks: Marks) -> set[str]:
 
 def draw(video: Video, first: int, last: int, marks: Marks) -> Iterator[Image]:
     stored = np.array([video.info.width, video.info.height])
-    width, height = screen_size(stored[1], stored[0] * video.info.pixel_aspect / stored[1], *LONGER_SIDE)
+    width, height = screen_size(video.info.height, stored[0] * video.info.pixel_aspect / stored[1], *LONGER_SIDE)
     boxes = marks.boxes[FACE].to_numpy(float) * np.tile([width, height] / stored, 2)
     styles = marks.boxes[["label", "colour", "thin"]].to_numpy()
     on_frame = marks.boxes.groupby("frame").indices
