@@ -243,6 +243,7 @@ stages:
       - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
+      - data/mentions/rewrites.parquet
       - data/split/split.parquet
       - data/annotate
       - data/actions

@@ -1,12 +1,13 @@
 """Fill in each bare SOMEONE, and write the captions back in the files that they came in."""
 
-from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.fill import fill_captions, name_mentions
 from mvad_names.params.naming import NameParams
 from mvad_names.project.movies import read_coefficients, read_trained_movies
 from mvad_names.project.named_files import write_named_files
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import CAPTIONS, MENTIONS
+from mvad_names.tables.captions import CAPTIONS
 from mvad_names.tables.naming import NAMED_CAPTIONS, NAMES
+from mvad_names.tables.review import REWRITES
 from mvad_names.tables.rows import stack
 
 
@@ -22,7 +23,7 @@ def main(stage: Stage) -> None:
     sure = names[names["written"]]
     NAMES.write(data, names)
     captions = CAPTIONS.read(data)
-    written = stack([sure, named_in_review(MENTIONS.read(data), captions)], sure)
+    written = stack([sure, REWRITES.read(data)], sure)
     NAMED_CAPTIONS.write(data, fill_captions(captions, written))
     write_named_files(data, written, stage.out / "files")
 

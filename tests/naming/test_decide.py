@@ -8,7 +8,7 @@ from mvad_names.decisions.pieces import in_pieces
 from mvad_names.errors import UserError
 from mvad_names.identity.evidence import Answers
 from mvad_names.naming.decide import PRIOR
-from mvad_names.naming.fill import fill_captions, name_mentions, named_in_review
+from mvad_names.naming.fill import fill_captions, name_mentions
 from mvad_names.naming.learn import deal, learn_coefficients
 from mvad_names.naming.presence import presence
 from mvad_names.project.movies import read_coefficients, write_coefficients
@@ -102,13 +102,6 @@ def test_a_clip_that_holds_the_shorter_piece_of_a_split_trajectory_gets_that_pie
     seen = presence(clips, in_pieces(film.trajectories.assign(label=None), parts.assign(reviewers=1)), film.videos)
     found = named(replace(film, presence=seen, answers=Answers({face: "Ann"})))
     assert found[["character", "trajectory"]].to_numpy().tolist() == [["Zoe", face]]
-
-
-def test_a_someone_named_in_review_is_written_but_a_written_name_stays():
-    captions = pd.DataFrame({"movie": ["m"], "clip": "c", "caption": 0, "text": "SOMEONE waves at Bob."})
-    mentions = captions.drop(columns="text").merge(pd.DataFrame({"start": [0, 17], "end": [7, 20]}), how="cross")
-    reviewed = named_in_review(mentions.assign(character=["Mara", "Robert"], origin="review"), captions)
-    assert fill_captions(captions, reviewed)["text"].item() == "Mara waves at Bob."
 
 
 def test_a_movie_that_names_nobody_has_no_answer(movie):

@@ -23,22 +23,11 @@ from mvad_names.review.session import Session
 from mvad_names.tables import captions, faces, review, source, tracks
 
 PATIENCE_MS = 60_000
-OFFLINE_CHROMIUM = [
+OFFLINE = [
     "--disable-background-networking",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
-OFFLINE_FIREFOX = {
-    "network.dns.disabled": True,
-    "network.proxy.type": 0,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-}
-BROWSERS = {
-    "chromium": (("chromium", "chromium-browser", "google-chrome"), {"args": OFFLINE_CHROMIUM}),
-    # This channel drives a stock Firefox, through WebDriver BiDi.
-    "firefox": (("firefox-esr", "firefox"), {"channel": "moz-firefox", "firefox_user_prefs": OFFLINE_FIREFOX}),
-}
 MENTIONS, CHARACTERS, *UNSEEN = map(review.as_found, review.PEOPLE)
 FRAMES, FPS = 48, 24
 # Face n is alone in video n. Ana's faces fall in two clusters, and the last of Ben's cluster is really Ana.
@@ -228,17 +217,25 @@ class Reviewer:
         expect(self.page.locator(".rail nav [aria-current=true]", has_text=re.compile(f"^{tab}"))).to_be_visible()
 
 
+@pytest.fixture(scope="session")
+def find_browser():
+    def find(*programs):
+        if not (path := next(filter(None, map(shutil.which, programs)), None)):
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not on PATH")
+        return path
+
+    return find
+
+
 @pytest.fixture(scope="module")
-def launch():
-    """`launch(kind)` is a context that gives a `Reviewer`. No script may fail, and no name of a host is looked up."""
+def launch(find_browser):
+    """`launch()` is a context with a `Reviewer` in Chromium. No script may fail, and no request go anywhere else."""
+    path = find_browser("chromium", "chromium-browser", "google-chrome")
     expect.set_options(timeout=PATIENCE_MS)
 
     @contextmanager
-    def start(kind="chromium"):
-        programs, options = BROWSERS[kind]
-        if not (path := next(filter(None, map(shutil.which, programs)), None)):
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{programs[0]} is not on PATH")
-        with getattr(playwright, kind).launch(executable_path=path, **options) as browser:
+    def start():
+        with playwright.chromium.launch(executable_path=path, args=OFFLINE) as browser:
             page, faults = browser.new_page(), []
             page.set_default_timeout(PATIENCE_MS)
             page.on("pageerror", lambda error: faults.append(error))

@@ -1,4 +1,4 @@
-"""The app as a reviewer uses it, in real browsers, on the made-up film."""
+"""The app as a reviewer uses it, in real Chromium, on the made-up film."""
 
 import pytest
 from playwright.sync_api import expect
@@ -150,8 +150,7 @@ def test_a_clip_plays_and_takes_a_split_and_a_mention_while_names_stay_text(rae,
     assert [(face.label, face.marks[0][0]) for face in split.faces] == [("Ana", 0), (MARKUP, 30 / 24)]
 
 
-@pytest.mark.parametrize("kind", ["chromium", "firefox"])
-def test_someones_are_named_by_a_click_a_digit_and_a_key(launch, kind, made_up, rewrite, first_video, film):
+def test_someones_are_named_by_a_click_a_digit_and_a_key(rae, made_up, rewrite, first_video, film):
     rewrite(hidden=[0, 1, 2])
     faces = TRAJECTORIES.read(made_up / "data")
     faces.loc[24, ["video", "sha256", "y_max"]] = "v00", "hash-v00", 30  # Ben, small, beside Ana
@@ -160,18 +159,17 @@ def test_someones_are_named_by_a_click_a_digit_and_a_key(launch, kind, made_up, 
     boxes.loc[boxes["video"] == "v24", ["video", "x_min", "x_max"]] = "v00", 100, 140
     BOXES.write(made_up / "data", boxes)
 
-    with launch(kind) as rae:
-        rae.page.goto(film())
-        rae.turn_to("SOMEONEs")
-        rae.turn_to("Film's order")
-        rae.page.wait_for_function(HAS_PLAYED, arg="#someone")
-        assert not rae.find("#someone video").evaluate("(video) => video.muted")
-        expect(rae.find(".box.chosen")).to_have_text("Ana?")
-        rae.click(".box", "Ben?")
-        rae.saved("“SOMEONE” is Ben, and so is the face")
-        for key, left in (("2", "SOMEONEs1"), ("Enter", "SOMEONEs0")):
-            rae.press(key)
-            rae.sees("#queues", left)
-        rae.sees("#finished", "No SOMEONE is left")
+    rae.page.goto(film())
+    rae.turn_to("SOMEONEs")
+    rae.turn_to("Film's order")
+    rae.page.wait_for_function(HAS_PLAYED, arg="#someone")
+    assert not rae.find("#someone video").evaluate("(video) => video.muted")
+    expect(rae.find(".box.chosen")).to_have_text("Ana?")
+    rae.click(".box", "Ben?")
+    rae.saved("“SOMEONE” is Ben, and so is the face")
+    for key, left in (("2", "SOMEONEs1"), ("Enter", "SOMEONEs0")):
+        rae.press(key)
+        rae.sees("#queues", left)
+    rae.sees("#finished", "No SOMEONE is left")
     said = [(one.mentions[0].clip, one.mentions[0].character, len(one.faces)) for one in decisions(made_up)]
     assert said == [("v00", "Ben", 1), ("v01", "Ben", 0), ("v02", "Ana", 1)]

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-import numpy as np
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
@@ -38,16 +37,6 @@ def sure_enough(found: pd.DataFrame, confidence: float) -> pd.Series:
     surest = found.sort_values("confidence", ascending=False, kind="stable")
     doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "guess")]).cumsum()
     return (doubt.clip(upper=1) <= 1 - confidence).reindex(found.index)
-
-
-def named_in_review(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
-    """The mentions that a reviewer named, and whose caption still has SOMEONE or `[...]` there."""
-    named = mentions[(mentions["origin"] == "review") & mentions["character"].notna()]
-    named = named.merge(captions, on=CAPTION, validate="m:1")
-    blank = [
-        text.startswith(("SOMEONE", "["), start) for text, start in zip(named["text"], named["start"], strict=True)
-    ]
-    return named[np.array(blank, bool)]
 
 
 def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:
