@@ -128,3 +128,9 @@ def test_a_person_who_is_not_named_is_final_and_keeps_the_authors_words(log):
     assert text == "The doctor sees SOMEONE hug SOMEONE."
     assert people.mentions["character"].isna().all()
     assert people.mentions["origin"].tolist() == ["review", "review", "auto"]
+
+
+def test_a_someone_named_in_review_is_written_but_a_written_name_stays(log):
+    correct(log, "|SOMEONE| greets Bob.", character="Mara")
+    correct(log, "SOMEONE greets |Bob|.", character="Robert")
+    assert review(log, "{SOMEONE} greets {Bob}.")[0] == "Mara greets Bob."
