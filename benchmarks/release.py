@@ -56,6 +56,7 @@ def movie_tables(movie, random):
     links = mentions.merge(
         cut[["video", "label", "trajectory", "track"]], left_on=["video", "character"], right_on=["video", "label"]
     )
+    hidden = mentions[mentions.split != "train"]
     return [
         (source.VIDEOS, videos),
         (tracks.FRAMES, frames.assign(time=frames.frame / FPS)),
@@ -72,6 +73,7 @@ def movie_tables(movie, random):
         (naming.LINKS, links),
         (naming.PARTS, faces[:0]),
         (naming.NAMES, mentions[:0]),
+        (naming.PREDICTIONS, hidden.assign(method="frequent", people=FACES, guess=names[0], right=0.0)),
     ]
 
 
@@ -125,6 +127,9 @@ def main():
     commands = {
         "verify": ["verify", "data/release"],
         "diff": ["diff", "data/release", "other"],
+        "timeline": ["export", "data/release", "out", "--format", "timeline"],
+        "blind": ["export", "data/release", "out", "--format", "blind"],
+        "score": ["score", "data/release", "data/evaluate/predictions.parquet"],
         "mot": ["export", "data/release", "out", "--format", "mot"],
         "cvat": ["export", "data/release", "out", "--format", "cvat"],
     }

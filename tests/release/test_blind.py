@@ -90,7 +90,7 @@ def test_no_byte_changes_with_the_hidden_names_or_with_what_was_learnt_from_them
         assert files(Path(folder) / "blind") == files(blind.root)
 
 
-def test_a_face_is_hidden_if_a_hidden_clip_shows_it_at_all_or_only_those_name_it(repack, tmp_path):
+def test_a_label_is_removed_if_a_hidden_clip_shows_the_face_or_may_have_given_the_name(repack, tmp_path):
     def labels(*edits):
         export(mvad_names.load(repack(*edits)), out := Path(tempfile.mkdtemp(dir=tmp_path)), "blind")
         return mvad_names.load(out).trajectories[["label", "train_label", "origin"]].to_numpy().tolist()
@@ -103,6 +103,9 @@ def test_a_face_is_hidden_if_a_hidden_clip_shows_it_at_all_or_only_those_name_it
     )
     assert labels(moved)[0] == ["unknown", "unknown", "auto"]
     assert labels((naming.LABELS, lambda rows: rows.replace("Ana", "Cy")))[1] == ["unknown", "unknown", "auto"]
+    # Review named the faces of HEIST's test clip, from which an automatic label may have spread.
+    automatic = naming.LABELS, lambda rows: rows.assign(origin=rows.origin.mask(rows.label == "Ana", "auto"))
+    assert labels(automatic)[:2] == [[ZOE, ZOE, "auto"], ["unknown", "unknown", "auto"]]
 
 
 def test_a_release_with_nothing_to_hide_is_refused(repack, tmp_path):

@@ -72,11 +72,12 @@ def _starts(mentions: pd.DataFrame) -> Iterator[int]:
 def _blind_labels(faces: pd.DataFrame, hidden_clips: pd.DataFrame, names: pd.Series) -> pd.DataFrame:
     """A face keeps its `train_label` if that is one of the train captions' `names`, and no hidden clip shows it.
 
-    In a hidden clip, a reviewer's label is the answer, and those of the faces around it draw on that.
+    In a hidden clip, a reviewer's label is the answer, and the movie's automatic labels all draw on it.
     """
-    shown, _ = overlapping(*(Intervals(rows.video, rows.start, rows.end) for rows in (faces, hidden_clips)))
-    named = faces.train_label.isin([*names, UNKNOWN]) & ~faces.trajectory.isin(faces.trajectory.iloc[shown])
-    kept = named | (faces.train_label == WRONG)
+    rows, _ = overlapping(*(Intervals(table.video, table.start, table.end) for table in (faces, hidden_clips)))
+    shown, reviewed = faces.trajectory.isin(faces.trajectory.iloc[rows]), faces.origin == "review"
+    independent = reviewed if (reviewed & shown).any() else True
+    kept = (faces.train_label.isin([*names, UNKNOWN]) & ~shown & independent) | (faces.train_label == WRONG)
     return faces.assign(
         label=faces.train_label.where(kept, UNKNOWN),
         train_label=pd.col("label"),
