@@ -1,3 +1,4 @@
+import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -128,3 +129,24 @@ def test_each_mention_is_found_in_its_blind_caption(pieces):
     for start in reversed(blind_starts(mentions, rows)):
         tagged = f"{tagged[: start + 7]}<X>{tagged[start + 7 :]}"
     assert tagged == rows.tagged[0]
+
+
+@pytest.mark.slow
+def test_no_byte_changes_when_the_hidden_names_are_shuffled_in_the_source(project, tmp_path):
+    export(release := mvad_names.load(project.data / "release"), tmp_path / "before", "blind")
+    (project.data / "given").mkdir(exist_ok=True)
+    shutil.copy(release.root / "split.csv", project.data / "given")
+    tables, answers = release.movie("Summer_Fair"), release.mentions.character.dropna().tolist()
+    hidden, cast = {*tables.splits.query("split != 'train'")["clip"]}, tables.characters.character.tolist()
+    other = dict(zip(cast, [*cast[1:], cast[0]], strict=True))
+    path = project.data / "demo/movies/Summer_Fair/captions.tsv"
+    lines = [
+        re.sub("|".join(cast), lambda name: other[name[0]], line) if line.split("\t")[0] in hidden else line
+        for line in path.read_text("utf-8").splitlines(keepends=True)
+    ]
+    path.write_text("".join(lines), "utf-8")
+    project.repro()
+
+    export(release := mvad_names.load(project.data / "release"), tmp_path / "after", "blind")
+    assert release.mentions.character.dropna().tolist() != answers
+    assert files(tmp_path / "after") == files(tmp_path / "before")

@@ -14,9 +14,11 @@ from mvad_names.project.layout import Project
 from mvad_names.project.report import read_findings
 from mvad_names.report.page import render_page
 from mvad_names.report.summary import summarise
-from mvad_names.tables import captions, faces, naming, review, source
+from mvad_names.tables import captions, faces, naming, review, source, tracks
 
 ZOE = 'Zoë "Z" & Co'
+FACES = tracks.TRAJECTORIES, tracks.TRACKS, tracks.BOXES, naming.LABELS, naming.PARTS, naming.CLIP_TRACKS, naming.LINKS
+CAPTIONS = captions.SOMEONE_CAPTIONS, captions.MENTIONS, captions.SPLIT, naming.LINKS, naming.NAMES
 
 
 @pytest.fixture
@@ -78,3 +80,15 @@ def test_a_someone_that_a_reviewer_named_counts_as_filled_in(report):
 
     summary, text, _ = report((captions.MENTIONS, answered), (naming.NAMES, lambda rows: rows[:0]))
     assert "1 of 1 filled in" in summary and "Bo follows Ana ." in text and "to check" not in text
+
+
+@pytest.mark.parametrize(
+    ("tables", "said"),
+    [
+        ((*FACES, naming.NAMES), "No face was found"),
+        ((captions.CLIPS, *CAPTIONS, naming.CLIP_TRACKS), "Add descriptions"),
+        ((*FACES, captions.CLIPS, *CAPTIONS, source.VIDEOS), "made from 0 movies"),
+    ],
+)
+def test_a_run_with_something_lacking_has_a_report(report, tables, said):
+    assert said in report(*((table, lambda rows: rows[:0]) for table in tables))[1]

@@ -64,7 +64,7 @@ Trajectories, by who labelled them and how:
 {origins}
 
 Automatic labels are a model's guesses, which nobody has checked, and face models are not equally accurate for all
-groups of people. `label` draws on every caption; to score naming on val or test, train on `train_label`.
+groups of people. Unless blind, `label` draws on every caption; to score naming on val or test, train on `train_label`.
 The captions, and the movies that they describe, remain their owners'. Licence of the annotations: {about.license}.
 
 ## Files
