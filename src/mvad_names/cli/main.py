@@ -14,7 +14,7 @@ from mvad_names.errors import one_line_errors
 def group() -> None:
     """Turn movies and their captions into a dataset of named characters.
 
-    Make a project with `init`, then run `dvc repro` in it.
+    Start with `run SOURCE`. Or make a project with `init`, and run `dvc repro` in it.
     """
 
 
