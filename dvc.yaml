@@ -94,6 +94,8 @@ stages:
       - data/ingest/code/cluster.json
       - data/track/trajectories.parquet
       - data/embed/embeddings.parquet
+      - data/embed/persons.parquet
+      - data/embed/appearance.parquet
     params: [cluster]
     outs:
       - data/cluster: {push: false}

@@ -106,7 +106,11 @@ def movie_tables(movie, size, looks_of_actions, random):
     turned = random.random(len(seen)) < 0.1
     looks = unit(random.standard_normal((seen.person.max() + 1, 512)))[seen.person]
     looks = unit(looks + np.where(turned, 1.4, 0.55)[:, None] * unit(random.standard_normal(looks.shape)))
-    cluster = pd.factorize(np.where(turned, -1 - seen.index, seen.person))[0]
+    cluster = [f"{movie}/{number}" for number in pd.factorize(np.where(turned, -1 - seen.index, seen.person))[0]]
+    flaws = list(np.outer(turned, [1, 0, 0]).astype(np.float32))
+
+    def worn(width):
+        return list(unit(random.random((seen.person.max() + 1, width), np.float32) ** 2)[seen.person])
 
     names = random.choice(NAMES, size.cast, replace=False)
     mentions = make_mentions(seen, names, size, random)
@@ -139,7 +143,9 @@ def movie_tables(movie, size, looks_of_actions, random):
             ),
         ),
         (faces.EMBEDDINGS, seen.assign(embedding=list(looks))),
-        (faces.CLUSTERS, seen.assign(cluster=[f"{movie}/{number}" for number in cluster], distance=0.1)),
+        (faces.PERSONS, seen.assign(frame=seen.first_frame, embedding=worn(768))),
+        (faces.APPEARANCE, seen.assign(costume=worn(486), backdrop=worn(486), flaws=flaws, quality=0.5, change=0.1)),
+        (faces.CLUSTERS, seen.assign(cluster=cluster, distance=0.1, scene=0, person=1.0)),
         (faces.CUTS, pd.DataFrame({"movie": [movie], "distance": 0.4})),
         (
             actions.ACTIONS,

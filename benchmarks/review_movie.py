@@ -60,7 +60,8 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         character=names[rows["person"]],
         embedding=list(embeddings(rows["person"].to_numpy(), rng)),
     )
-    clusters, cut = cluster_movie(rows, cut)
+    nothing = {name: list(np.zeros((len(rows), 1), np.float32)) for name in ("costume", "backdrop", "flaws", "body")}
+    clusters, cut = cluster_movie(rows.assign(quality=0.5, **nothing), cut)
 
     boxes = rows.drop(columns="embedding").merge(pd.DataFrame({"step": range(SHOT_FRAMES)}), how="cross")
     boxes["frame"] = boxes["first_frame"] + boxes["step"]
@@ -89,7 +90,7 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
             ),
         ),
         (faces.EMBEDDINGS, rows),
-        (faces.CLUSTERS, clusters),
+        (faces.CLUSTERS, clusters.assign(person=1.0)),
         (faces.CUTS, rows[:1].assign(distance=cut)),
     ):
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))

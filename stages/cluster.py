@@ -1,12 +1,13 @@
-"""Group each movie's trajectories by person."""
+"""Group each movie's trajectories by person, and tell people from pictures."""
 
 import pandas as pd
 
 from mvad_names.faces.cluster import cluster_movie
+from mvad_names.faces.living import person_chances
 from mvad_names.params.faces import ClusterParams
 from mvad_names.progress import progress
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
+from mvad_names.tables.faces import APPEARANCE, CLUSTERS, CUTS, EMBEDDINGS, PERSONS
 from mvad_names.tables.tracks import TRAJECTORIES
 
 
@@ -17,11 +18,14 @@ def main(stage: Stage) -> None:
     rows = []
     with CLUSTERS.writer(stage.data) as writer:
         for movie in progress("cluster", movies):
-            faces = TRAJECTORIES.read(stage.data, movie).merge(
-                EMBEDDINGS.read(stage.data, movie), on=["movie", "trajectory"], validate="1:1"
+            faces = TRAJECTORIES.read(stage.data, movie)
+            persons = (
+                PERSONS.read(stage.data, movie).drop_duplicates("trajectory").rename(columns={"embedding": "body"})
             )
+            for table in (EMBEDDINGS.read(stage.data, movie), APPEARANCE.read(stage.data, movie), persons):
+                faces = faces.merge(table, on=["movie", "trajectory"], validate="1:1")
             clusters, cut = cluster_movie(faces, None if params.distance == "auto" else params.distance)
-            writer.add(movie, clusters)
+            writer.add(movie, clusters.assign(person=person_chances(clusters)))
             rows.append((movie, cut, clusters["cluster"].nunique()))
 
     cuts = pd.DataFrame(rows, columns=["movie", "distance", "clusters"])

@@ -1,6 +1,7 @@
 """Describe each trajectory's face and whole person, and each portrait's face."""
 
 from collections import Counter
+from contextlib import ExitStack
 
 import pandas as pd
 
@@ -9,7 +10,7 @@ from mvad_names.parallel import Job
 from mvad_names.params.faces import EmbedParams
 from mvad_names.project.embedding import embed_batch, embed_portrait, embedding_jobs
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.faces import EMBEDDINGS, PERSONS, PORTRAIT_EMBEDDINGS
+from mvad_names.tables.faces import APPEARANCE, EMBEDDINGS, PERSONS, PORTRAIT_EMBEDDINGS
 from mvad_names.tables.source import PORTRAITS, VIDEOS
 
 
@@ -23,11 +24,13 @@ def main(stage: Stage) -> None:
         *embedding_jobs(stage.data, videos, params.person_crops, None),
     ]
     counts: Counter[str] = Counter()
-    with EMBEDDINGS.writer(stage.data) as faces, PERSONS.writer(stage.data) as persons:
+    with ExitStack() as stack:
+        tables = EMBEDDINGS, PERSONS, APPEARANCE
+        writers = {table.name: stack.enter_context(table.writer(stage.data)) for table in tables}
         for job, result in stage.map(embed_batch, jobs, gpu=True):
-            ((kind, rows),) = result.items()
-            (faces if kind == "faces" else persons).add(job.movie, job.args[0].named(rows))
-            counts[kind] += len(rows)
+            for name, rows in result.items():
+                writers[name].add(job.movie, job.args[0].named(rows))
+                counts[name] += len(rows)
 
     portraits = PORTRAITS.read(stage.data)
     photos = [
@@ -42,7 +45,7 @@ def main(stage: Stage) -> None:
     PORTRAIT_EMBEDDINGS.write(
         stage.data, portraits.assign(embedding=pd.Series(found).loc[portraits["file"]].to_numpy())
     )
-    stage.metrics(trajectories=counts["faces"], person_crops=counts["persons"], portraits=len(portraits))
+    stage.metrics(trajectories=counts[EMBEDDINGS.name], person_crops=counts[PERSONS.name], portraits=len(portraits))
 
 
 if __name__ == "__main__":

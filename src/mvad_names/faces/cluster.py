@@ -1,130 +1,123 @@
-"""Grouping a movie's trajectories by person: average linkage that never joins two faces of one frame."""
+"""Grouping a movie's trajectories by person: by face, costume and hair within a scene, and by face across scenes."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
+from mvad_names.faces.linkage import Floats, Indices, link, link_vectors, means, ranked
+from mvad_names.faces.scenes import find_scenes
+from mvad_names.faces.strangers import WIDEST_CUT, Scale, calibrate, cosines, sharing_a_frame
 from mvad_names.tables.table import matrix
 
-Vectors = NDArray[np.float32]
-Indices = NDArray[np.intp]
+# Within a scene, likeness is a sum. The face adds 0 between usual strangers, and 1 at the cut.
+JOINED = 1.5  # above this sum two are one person. One camera and one light make strangers alike, so 1 is too little
+PARTED = 1.0  # below it they are two, even if both resemble a third
+OTHER_VIEW = 0.4  # added between a clear face and a full profile or a blur, whose vectors are never very close
+PRIOR_PAIRS = 10  # as how many pairs of strangers an expectation counts
+FLAW_RIDGE = 3.0  # faces: with so many in full profile, half of what they share is put down to that
+LEAST_MASS = 0.1  # added to a trajectory's quality, from 0 to 1, to give its say in a mean
 
-USUAL_CUT = 0.4
-"""The cosine distance that suits FaceNet: half that between strangers."""
-TIGHTEST_GUESS = 0.3
-"""Two trajectories of one face are often this far apart."""
-STRANGER_PERCENTILE = 5
-LEAST_SHARE_OF_MEDIAN = 0.4
-"""Mirrors and twins put one face in a frame twice, and must not drag the cut down to nothing."""
-FEWEST_PAIRS, PAIRS_FOR_HALF_TRUST = 5, 20
-MOST_AT_ONCE = 12_000
-"""Clusters in one matrix of similarities, which then takes 576 MB."""
-APART = -np.inf
-"""The similarity of faces that share a frame. Averaging hands it on to the clusters that hold them."""
+
+class Cue(NamedTuple):
+    """Vectors whose length, from 0 to 1, is how much of the person they show."""
+
+    column: str
+    stranger: float  # the cosine that is expected of two people in one scene
+    gain: float  # what a cosine that is higher by 1 adds to the sum
+
+
+CUES = Cue("costume", 0.55, 1.6), Cue("body", 0.8, 3.0)
 
 
 def cluster_movie(faces: pd.DataFrame, cut: float | None) -> tuple[pd.DataFrame, float]:
-    """Add `cluster` and `distance` to one movie's trajectories with their embeddings. Also returns the cut."""
-    vectors, pairs = matrix(faces["embedding"]), sharing_a_frame(faces)
-    cut = calibrate(vectors, pairs) if cut is None else cut
-    labels = cluster(vectors, pairs, cut)
-    centres = _means(vectors, labels)
-    centres /= np.linalg.norm(centres, axis=1, keepdims=True).clip(min=1e-9)
+    """Add `scene`, `cluster` and `distance` to one movie's trajectories. Also returns the cut.
+
+    `faces` has the columns of `TRAJECTORIES` and `APPEARANCE`, the face's `embedding`, and SigLIP's of the `body`.
+    """
+    vectors = _without_flaws(matrix(faces["embedding"]), matrix(faces["flaws"]))
+    masses, pairs = LEAST_MASS + faces["quality"].to_numpy(np.float32), sharing_a_frame(faces)
+    scale = calibrate(vectors, pairs)
+    if cut is not None:
+        scale = Scale(max(scale.stranger, cut / WIDEST_CUT), cut)
+    likeness, scenes = _Likeness(faces, vectors, scale, pairs), find_scenes(faces)
+    members = [rows for rows in pd.Series(scenes).groupby(scenes).indices.values() if len(rows) > 1]
+
+    groups = np.arange(len(faces))
+    for rows in members:
+        groups[rows] = rows[link(likeness.among(rows), masses[rows], likeness.apart(rows), JOINED)]
+    groups = ranked(groups)
+    labels = link_vectors(*means(vectors, masses, groups), groups[pairs], scale.cut)[groups]
+    typical = _cosine_to_centre(vectors, masses, labels)
+    for rows in members:
+        strays = rows[_strays(likeness.among(rows), groups[rows], labels[rows], typical[rows])]
+        labels[strays] = len(faces) + groups[strays]
+    labels = ranked(labels)
     clusters = faces.assign(
+        scene=scenes,
         cluster=faces["movie"] + [f"/{label:03d}" for label in labels],
-        distance=(1 - np.einsum("ij,ij->i", vectors, centres[labels])).clip(min=0).round(4),
+        distance=(1 - _cosine_to_centre(vectors, masses, labels)).clip(min=0).round(4),
     )
-    return clusters, cut
+    return clusters, round(scale.cut, 3)
 
 
-def sharing_a_frame(trajectories: pd.DataFrame) -> Indices:
-    """Pairs of row numbers, (n, 2), whose trajectories are on screen together and so are different people."""
-    offset = pd.factorize(trajectories["video"])[0].astype(np.int64) << 32
-    first, last = (offset + trajectories[end].to_numpy() for end in ("first_frame", "last_frame"))
-    order = np.argsort(first, kind="stable")
-    counts = np.searchsorted(first[order], last[order], side="right") - np.arange(len(order)) - 1
-    earlier = np.repeat(np.arange(len(order)), counts)
-    later = earlier + 1 + np.arange(len(earlier)) - np.repeat(counts.cumsum() - counts, counts)
-    return np.column_stack([order[earlier], order[later]])
+class _Likeness:
+    """The sum over face and cues, for the trajectories of one scene."""
+
+    def __init__(self, faces: pd.DataFrame, vectors: Floats, scale: Scale, pairs: Indices) -> None:
+        self._faces, self._flaws, self._scale = vectors, matrix(faces["flaws"]), scale
+        self._strangers = csr_array((np.ones(len(pairs), bool), pairs.T), shape=(len(faces), len(faces)))
+        self._cues = []
+        for cue in CUES:
+            values = matrix(faces[cue.column])
+            shown = np.linalg.norm(values, axis=1, keepdims=True)
+            usual = _usual(cosines(values, pairs), cosines(shown, pairs), cue.stranger)
+            self._cues.append((cue._replace(stranger=usual), values, shown))
+
+    def apart(self, rows: Indices) -> Indices:
+        return np.argwhere(self._strangers[rows][:, rows].toarray())
+
+    def among(self, rows: Indices) -> Floats:
+        """A cue counts as far as it is above that of the scene's own strangers, so uniforms join nobody."""
+        distances = 1 - self._faces[rows] @ self._faces[rows].T
+        total = (self._scale.stranger - distances) / max(self._scale.stranger - self._scale.cut, 1e-6)
+        strangers = np.triu(total < 0)
+        strangers[*self.apart(rows).T] = True
+        total += OTHER_VIEW * np.linalg.norm(self._flaws[rows, None] - self._flaws[rows], axis=-1)
+        for cue, values, shown in self._cues:
+            alike, both = values[rows] @ values[rows].T, shown[rows] * shown[rows].T
+            total += cue.gain * (alike - both * _usual(alike[strangers], both[strangers], cue.stranger))
+        return total
 
 
-def calibrate(vectors: Vectors, pairs: Indices) -> float:
-    """A cut that few known strangers come within. With few pairs of them it stays near the usual one."""
-    if len(pairs) < FEWEST_PAIRS:
-        return _guess_cut(vectors[:: len(vectors) // 1000 + 1])
-    sample = pairs[:: len(pairs) // 20_000 + 1]
-    distances = 1 - np.einsum("ij,ij->i", vectors[sample[:, 0]], vectors[sample[:, 1]])
-    near, median = np.percentile(distances, [STRANGER_PERCENTILE, 50]).tolist()
-    nearest = max(near, LEAST_SHARE_OF_MEDIAN * median)
-    trust = len(pairs) / (len(pairs) + PAIRS_FOR_HALF_TRUST)
-    return round(min(nearest, USUAL_CUT + trust * (nearest - USUAL_CUT)), 3)
+def _usual(products: Floats, shown: Floats, expected: float) -> float:
+    """The mean cosine of some pairs, drawn towards what is `expected` while they are few."""
+    return float((products.sum() + PRIOR_PAIRS * expected) / (shown.sum() + PRIOR_PAIRS))
 
 
-def cluster(vectors: Vectors, pairs: Indices, cut: float, most_at_once: int = MOST_AT_ONCE) -> Indices:
-    """A label for each unit vector, 0 for the largest cluster. No cluster holds both of a pair.
+def _without_flaws(vectors: Floats, flaws: Floats) -> Floats:
+    """To a face model all profiles look alike, and all blurs. Take out what a ridge regression on them explains."""
+    centred = flaws - flaws.mean(axis=0)
+    ridge = FLAW_RIDGE * np.eye(flaws.shape[1], dtype=np.float32)
+    rest = vectors - flaws @ np.linalg.solve(centred.T @ centred + ridge, centred.T @ vectors)
+    return rest / np.linalg.norm(rest, axis=1, keepdims=True)
 
-    Up to `most_at_once` vectors this is exact average linkage. Past that, they come in batches, each of which joins
-    the largest clusters so far: time is then linear and memory flat.
+
+def _strays(likeness: Floats, groups: Indices, labels: Indices, typical: Floats) -> Indices:
+    """The rows of a scene whose group is unlike the one that holds the most typical face of their cluster there.
+
+    They are taken out afterwards. As a rule of the linkage, one such pair would keep two halves of a person apart.
     """
-    labels, open_labels, done = np.arange(len(vectors)), np.arange(0), 0
-    while done < len(vectors):
-        batch = np.arange(done, min(done + most_at_once - len(open_labels), len(vectors)))
-        names = np.sort(np.concatenate([open_labels, batch]))
-        members = np.isin(labels, names)
-        slots = np.where(members, np.searchsorted(names, labels), -1)
-        apart = slots[pairs][members[pairs].all(axis=1)]
-        roots = _average_linkage(_means(vectors[members], slots[members]), np.bincount(slots[members]), apart, cut)
-        labels[members] = names[roots[slots[members]]]
-        open_labels, done = _by_size(labels[members])[: most_at_once // 2], done + len(batch)
-    ranks, largest_first = np.empty_like(labels), _by_size(labels)
-    ranks[largest_first] = np.arange(len(largest_first))
-    return ranks[labels]
+    strays = np.zeros(len(groups), bool)
+    for label in np.unique(labels):
+        own = np.flatnonzero(labels == label)
+        leader = groups[own[typical[own].argmax()]]
+        for group in set(groups[own].tolist()) - {leader}:
+            strays[groups == group] = likeness[groups == group][:, groups == leader].mean() < PARTED
+    return np.flatnonzero(strays)
 
 
-def _guess_cut(vectors: Vectors) -> float:
-    """With no known strangers, the faces that the usual cut parts stand in. One room and camera bring all closer."""
-    labels = cluster(vectors, np.zeros((0, 2), np.intp), USUAL_CUT)
-    apart = (1 - vectors @ vectors.T)[labels[:, None] != labels]
-    return round(float(np.clip(np.median(apart) / 2, TIGHTEST_GUESS, USUAL_CUT)), 3) if len(apart) else USUAL_CUT
-
-
-def _average_linkage(means: Vectors, sizes: Indices, apart: Indices, cut: float) -> Indices:
-    """Merge groups by the nearest-neighbour chain, and return the group that each ends up in.
-
-    The mean cosine between two groups is the dot product of their means. SciPy's linkage would do, but it cannot
-    start from groups, and it takes twice the memory.
-    """
-    similarity = means @ means.T
-    similarity[apart[:, 0], apart[:, 1]] = similarity[apart[:, 1], apart[:, 0]] = APART
-    np.fill_diagonal(similarity, APART)
-    weights, roots = sizes.astype(np.float32), np.arange(len(means))
-    closed = np.zeros(len(means), np.float32)  # added to a row, it hides the groups that are merged or finished
-    for seed in range(len(means)):
-        chain: list[int] = []
-        while chain or not closed[seed]:
-            chain = chain or [seed]
-            row = similarity[tip := chain[-1]] + closed
-            nearest = int(row.argmax())
-            if row[nearest] <= 1 - cut:
-                closed[chain.pop()] = APART
-            elif len(chain) == 1 or row[nearest] > row[chain[-2]]:
-                chain.append(nearest)
-            else:
-                kept, chain = chain[-2], chain[:-2]
-                share = weights[tip] / (weights[tip] + weights[kept])
-                similarity[kept] = similarity[:, kept] = share * similarity[tip] + (1 - share) * similarity[kept]
-                weights[kept] += weights[tip]
-                roots[roots == tip], closed[tip] = kept, APART
-    return roots
-
-
-def _means(vectors: Vectors, labels: Indices) -> Vectors:
-    sums = np.zeros((labels.max(initial=-1) + 1, vectors.shape[1]), np.float32)
-    np.add.at(sums, labels, vectors)
-    return (sums / np.bincount(labels)[:, None]).astype(np.float32)
-
-
-def _by_size(labels: Indices) -> Indices:
-    """The distinct labels, the commonest first; among equals, the one met first."""
-    names, firsts, counts = np.unique(labels, return_index=True, return_counts=True)
-    return names[np.lexsort([firsts, -counts])]
+def _cosine_to_centre(vectors: Floats, masses: Floats, labels: Indices) -> Floats:
+    centres, _ = means(vectors, masses, labels)
+    return np.vecdot(vectors, centres[labels]) / np.linalg.norm(centres, axis=1).clip(min=1e-9)[labels]

@@ -10,8 +10,6 @@ from mvad_names.faces.embedders import Embedder, Vectors
 from mvad_names.models.siglip import embed_images
 from mvad_names.video.jpeg import decode
 
-FACE_INPUTS, PERSON_INPUTS = ["quality", "jpeg", "landmarks"], ["frame", "person_jpeg"]
-"""The columns of `CROPS` that each kind of vector depends on."""
 LEAST_SAY = 0.1  # added to a crop's quality, from 0 to 1, so that poor crops still average out each other's noise
 
 

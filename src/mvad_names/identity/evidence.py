@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mvad_names.faces.cluster import sharing_a_frame
+from mvad_names.faces.strangers import sharing_a_frame
 from mvad_names.tables.table import matrix
 
 

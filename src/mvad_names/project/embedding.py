@@ -10,29 +10,32 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mvad_names.cache import Result
+from mvad_names.faces.appearance import describe_appearance
 from mvad_names.faces.crops import portrait_crop
-from mvad_names.faces.embed import FACE_INPUTS, PERSON_INPUTS, embed_crop, embed_faces, embed_persons
+from mvad_names.faces.embed import embed_crop, embed_faces, embed_persons
 from mvad_names.faces.embedders import face_embedder
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
+from mvad_names.tables.faces import APPEARANCE, EMBEDDINGS, PERSONS
 from mvad_names.tables.tracks import CROPS
 
 TRAJECTORIES_A_JOB = 64
+FACE_INPUTS = ["quality", "jpeg", "landmarks"]
+PERSON_INPUTS = [*FACE_INPUTS, "frame", "person_jpeg", "person_face", "backdrop"]
 
 
 class Batch(NamedTuple):
-    """The `crops` best crops of some of a video's trajectories."""
+    """Some of a video's trajectories."""
 
     root: Path
     movie: str
     video: str
     trajectories: list[str]
-    crops: int
 
     def read(self, columns: Sequence[str]) -> pd.DataFrame:
         """A `trajectory` is its place in `trajectories`: results are cached by content, and may serve other ids."""
         rows = CROPS.read(self.root, self.movie, ["trajectory", *columns], video=self.video)
-        rows = rows[rows["trajectory"].isin(self.trajectories)].groupby("trajectory").head(self.crops)
+        rows = rows[rows["trajectory"].isin(self.trajectories)]
         return rows.assign(trajectory=pd.Index(self.trajectories).get_indexer(rows["trajectory"]))
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
@@ -44,21 +47,26 @@ def embedding_jobs(root: Path, videos: pd.DataFrame, crops: int, face_model: Wei
     columns = FACE_INPUTS if face_model else PERSON_INPUTS
     for movie, group in videos.groupby("movie"):
         files = dict(zip(group["video"], group["file"], strict=True))
-        best = CROPS.read(root, str(movie), ["video", "trajectory", *columns]).groupby("trajectory").head(crops)
-        number = best.groupby("video")["trajectory"].transform(lambda names: pd.factorize(names)[0])
-        for (video, _), rows in best.groupby([best["video"], number // TRAJECTORIES_A_JOB]):
+        stored = CROPS.read(root, str(movie), ["video", "trajectory", *columns])
+        number = stored.groupby("video")["trajectory"].transform(lambda names: pd.factorize(names)[0])
+        for (video, _), rows in stored.groupby([stored["video"], number // TRAJECTORIES_A_JOB]):
             owners, names = pd.factorize(rows["trajectory"])
             content = sha256(b"".join(map(_as_bytes, rows[columns].to_numpy().ravel()))).hexdigest()
-            key = [face_model and face_model.sha256, content, owners.tolist()]
-            batch = Batch(root, str(movie), str(video), names.tolist(), crops)
-            yield Job(batch.movie, files[video], key, (batch, face_model), len(names))
+            key = [face_model and face_model.sha256, crops, content, owners.tolist()]
+            batch = Batch(root, str(movie), str(video), names.tolist())
+            yield Job(batch.movie, files[video], key, (batch, crops, face_model), len(names))
 
 
-def embed_batch(batch: Batch, face_model: Weights | None) -> Result:
-    """The `faces`, or with no face model the `persons`. They are cached apart, but one set of workers does both."""
+def embed_batch(batch: Batch, crops: int, face_model: Weights | None) -> Result:
+    """Rows by table name: of the faces, or with no face model of the whole persons. The networks see the best `crops`.
+
+    The two are cached apart, so that trying another face model is quick, but one set of workers does both.
+    """
+    stored = batch.read(FACE_INPUTS if face_model else PERSON_INPUTS)
+    best = stored.groupby("trajectory").head(crops)
     if face_model:
-        return {"faces": embed_faces(batch.read(FACE_INPUTS), face_embedder(face_model))}
-    return {"persons": embed_persons(batch.read(PERSON_INPUTS))}
+        return {EMBEDDINGS.name: embed_faces(best, face_embedder(face_model))}
+    return {PERSONS.name: embed_persons(best), APPEARANCE.name: describe_appearance(stored)}
 
 
 def embed_portrait(path: Path, face_model: Weights) -> Result:

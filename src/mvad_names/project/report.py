@@ -4,8 +4,8 @@ import json
 
 import pandas as pd
 
-from mvad_names.faces.thumbnails import read_best_crops
 from mvad_names.project.layout import Project
+from mvad_names.project.thumbnails import read_best_crops
 from mvad_names.release.reader import Release
 from mvad_names.release.timeline import timed_trajectories
 from mvad_names.report.captions import choose_samples, quote, with_guesses, with_rewrites

@@ -12,8 +12,8 @@ from mvad_names.boxes import FACE
 from mvad_names.decisions.match import BOX_COLUMNS, BoxIndex
 from mvad_names.decisions.records import Face, Mention, mark_face, thin
 from mvad_names.errors import UserError
-from mvad_names.faces.thumbnails import read_best_crops
 from mvad_names.project.snapshots import Snapshot
+from mvad_names.project.thumbnails import read_best_crops
 from mvad_names.tables.captions import CAPTIONS, CAST, CLIPS
 from mvad_names.tables.tracks import BOXES, TRAJECTORIES
 
