@@ -3,7 +3,7 @@
     python benchmarks/review.py [--demo PROJECT] [--real PROJECT]
 
 A made-up film of 3,000 trajectories is always measured. `--demo` adds a project that was run on a drawn demo.
-`--real` measures the noise in a project's embeddings, to compare with the made-up film's. Neither is written to.
+`--real` measures the noise in a project's embeddings, to compare with the made-up film's. No decision is kept.
 """
 
 import argparse
@@ -22,10 +22,12 @@ import pandas as pd
 from playwright.sync_api import sync_playwright
 from review_movie import MOVIE, write_movie
 
+from mvad_names.decisions.log import Log
 from mvad_names.demo.truth import true_people
 from mvad_names.project.layout import Project
 from mvad_names.project.movies import read_movies
-from mvad_names.review.session import Session, View
+from mvad_names.review.session import Session
+from mvad_names.review.view import View
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.tracks import BOXES
 
@@ -49,25 +51,25 @@ ACT = f"""async (key) => {{ {WAIT}
 }}"""
 
 
-def simulate(data: Path, truth: dict[str, str]) -> dict[str, float]:
+def simulate(project: Project, truth: dict[str, str]) -> dict[str, float]:
     """Answer each first question until 99% of each movie's trajectories have been given their true label.
 
     Every answer is an action, and so is every face clicked. No run of faces is selected at a stroke, and a proposal
     that is right but unconfirmed does not count as right.
     """
     answers = clicks = 0
-    with tempfile.TemporaryDirectory() as scratch, closing(Session(data, Path(scratch, "log"), Path(scratch))) as app:
-        for movie in app.project()["movies"]:
+    with tempfile.TemporaryDirectory() as scratch, closing(Session(project, Log(Path(scratch)))) as app:
+        for movie in app.overview()["movies"]:
             state = app.board(View(reviewer="simulated", movie=movie))
-            view = View(reviewer="simulated", movie=movie, edition=state["edition"])
-            true = [truth[trajectory] for trajectory in app.desk(movie, view.edition).movie.ids]
+            view = View(reviewer="simulated", movie=movie, token=state["token"])
+            true = [truth[trajectory] for trajectory in app.state(movie, view.token).movie.ids]
             while state["progress"]["reviewed"] < GOAL * len(true):
                 faces = state["question"]["faces"]
                 label = Counter(true[face] for face in faces).most_common(1)[0][0]
-                fitting, strays = ([face for face in faces if (true[face] == label) is fits] for fits in (True, False))
+                fitting, strays = ([face for face in faces if (true[face] == label) is same] for same in (True, False))
                 state = app.label(view, fitting, label, strays if len(strays) <= len(fitting) else [])
                 answers, clicks = answers + 1, clicks + min(len(strays), len(fitting))
-    plain = by_cluster(CLUSTERS.read(data), truth)
+    plain = by_cluster(CLUSTERS.read(project.data), truth)
     return {
         "trajectories": len(truth),
         "answers": answers,
@@ -98,7 +100,9 @@ def noise(data: Path, truth: dict[str, str] | None = None) -> dict[str, list[flo
     for movie in read_movies(data):
         if truth is None:
             named = movie.mentions.dropna(subset="character").drop_duplicates("clip", keep=False)
-            rows = movie.presence[movie.presence["prominence"] > DOMINANT].merge(named)
+            rows = movie.presence[movie.presence["prominence"] > DOMINANT].merge(
+                named, on="clip", validate="many_to_one"
+            )
         else:
             rows = movie.trajectories.assign(character=movie.trajectories["trajectory"].map(truth))
             rows = rows[~rows["character"].isin(["unknown", "wrong"])]
@@ -115,13 +119,12 @@ def noise(data: Path, truth: dict[str, str] | None = None) -> dict[str, list[flo
 
 def latency(root: Path) -> dict[str, float]:
     """In Chromium: from the click to the first 30 faces on screen, and from a key to the next question."""
-    (root / "stages").mkdir()
-    (root / "dvc.yaml").touch()
-    (root / "params.yaml").write_text("source: movies\n")
     command = [Path(sys.executable).with_name("mvad-names"), "review", "--no-browser", "--port=0", "--reviewer=timed"]
     timings = {}
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
         for case in ("open_ms", "reopen_reviewed_ms"):
             with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
                 try:
@@ -130,18 +133,21 @@ def latency(root: Path) -> dict[str, float]:
                     page.wait_for_selector(".movies .progress")
                     timings[case] = round(page.evaluate(OPEN, MOVIE))
                     if case == "open_ms":
-                        timings |= _time_actions(page)
+                        timings |= _time_actions(page, "faces")
+                        page.click("#queues >> text=SOMEONEs")
+                        page.wait_for_selector("#someone")
+                        timings |= _time_actions(page, "someone")
                 finally:
                     server.terminate()
     return timings
 
 
-def _time_actions(page) -> dict[str, float]:
+def _time_actions(page, kind: str) -> dict[str, float]:
     times = []
     while len(times) < 25:
-        page.wait_for_timeout(500)  # a reviewer looks before answering
+        page.wait_for_timeout(700)  # a reviewer looks before answering
         times.append(page.evaluate(ACT, "Enter" if "Accept" in page.inner_text("#ask .primary") else "u"))
-    return {"action_median_ms": round(np.median(times)), "action_slowest_ms": round(max(times))}
+    return {f"{kind}_median_ms": round(np.median(times)), f"{kind}_slowest_ms": round(max(times))}
 
 
 def main() -> None:
@@ -153,16 +159,19 @@ def main() -> None:
     options = parser.parse_args()
     results = {}
     with tempfile.TemporaryDirectory() as folder:
-        data = Path(folder, "data")
-        results["made_up_tight_cut"] = simulate(data, write_movie(data, 3000, options.seed, TIGHT_CUT))
+        project, data = Project(Path(folder)), Path(folder, "data")
+        (project.root / "stages").mkdir()
+        (project.root / "dvc.yaml").touch()
+        shutil.copy(Path(__file__).parents[1] / "params.yaml", folder)
+        results["made_up_tight_cut"] = simulate(project, write_movie(data, 3000, options.seed, TIGHT_CUT))
         truth = write_movie(data, 3000, options.seed)
-        results["made_up"] = simulate(data, truth) | noise(data, truth)
+        results["made_up"] = simulate(project, truth) | noise(data, truth)
         if not options.no_browser:
             results["latency"] = latency(Path(folder))
     if options.demo:
         project = Project(options.demo.resolve())
         people = true_people(project.source.parent, BOXES.read(project.data))
-        results["demo"] = simulate(project.data, dict(zip(people["trajectory"], people["label"], strict=True)))
+        results["demo"] = simulate(project, dict(zip(people["trajectory"], people["label"], strict=True)))
     if options.real:
         results["real"] = noise(options.real / "data")
     print(json.dumps(results))

@@ -9,10 +9,12 @@ import pandas as pd
 from mvad_names.boxes import FACE
 from mvad_names.faces.cluster import cluster_movie
 from mvad_names.project.decisions import snapshot
-from mvad_names.tables import captions, faces, source, tracks
+from mvad_names.tables import captions, faces, review, source, tracks
 
 MOVIE, FPS, SHOT_FRAMES, SHOTS_A_CLIP = "Feature", 24, 72, 2
 CHARACTERS, LOOKS, EXTRA_SHARE, WRONG_SHARE, MENTIONED = 25, 6, 0.12, 0.02, 0.3
+SOMEONE_SHARE = 0.3  # of the faces, besides those that are mentioned by name
+MENTIONS, CHARACTER_LIST, *UNSEEN = map(review.as_found, review.PEOPLE)
 RANK, WIDTH = 40, 512
 # Fitted to FaceNet on 266 trajectories of a television series; `review.py --real` prints both sets of figures.
 SHARED, LOOK, NOISE, NOISE_SPREAD = 0.64, 0.5, 0.8, 0.25
@@ -68,8 +70,11 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
     boxes["time"] = boxes["frame"] / FPS
     boxes[FACE] += rng.normal(0, 3, (len(boxes), 4))
     clips = rows.groupby("clip", as_index=False).agg(start=("start", "min"), end=("end", "max")).assign(**film)
-    said = rows[(rows["person"] < CHARACTERS) & (rng.random(len(rows)) < MENTIONED)]
-    said = said.assign(caption=said.groupby("clip").cumcount(), text=said["character"] + " looks up.", start=0)
+    draw = rng.random(len(rows))
+    said = rows[(rows["person"] < CHARACTERS) & (draw < MENTIONED + SOMEONE_SHARE)]
+    said = said.assign(character=said["character"].where(draw[said.index] < MENTIONED))
+    words = said["character"].fillna("SOMEONE")
+    said = said.assign(caption=said.groupby("clip").cumcount(), text=words + " looks up.", start=0, end=words.str.len())
     # Pictures of the size of real crops, all different, so that nothing is saved by compression.
     textures = (cv2.resize(rng.integers(0, 256, (24, 24, 3), np.uint8), (160, 160)) for _ in range(4 * len(rows)))
     jpegs = [cv2.imencode(".jpg", texture, [cv2.IMWRITE_JPEG_QUALITY, 70])[1].tobytes() for texture in textures]
@@ -78,8 +83,8 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         (source.VIDEOS, rows[:1].assign(**picture, duration=rows["end"].max())),
         (captions.CLIPS, clips.assign(position=clips["clip"].astype(int))),
         (captions.CAPTIONS, said),
-        (captions.MENTIONS, said.assign(end=said["character"].str.len(), origin="auto")),
-        (captions.CHARACTERS, said.drop_duplicates("character")),
+        (MENTIONS, said.assign(origin="auto", role="subject")),
+        (CHARACTER_LIST, said.dropna(subset="character").drop_duplicates("character")),
         (tracks.FRAMES, boxes.drop_duplicates("frame")),
         (tracks.BOXES, boxes),
         (tracks.TRAJECTORIES, rows),
@@ -94,7 +99,7 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         (faces.CUTS, rows[:1].assign(distance=cut)),
     ):
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))
-    for table in (source.PORTRAITS, captions.NAMED_PORTRAITS, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
+    for table in (source.PORTRAITS, *UNSEEN, captions.CAST, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
         table.write(data, table.empty())
     snapshot(data / "review", data, rows)
     return dict(zip(rows["trajectory"], rows["character"], strict=True))

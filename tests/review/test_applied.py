@@ -50,7 +50,7 @@ def review_faces(rae, ids):
     rae.saved("1 left out")
 
     rae.find(f".face[data-face='{(divided := rae.find('#grid .face').first.get_attribute('data-face'))}']").dblclick()
-    rae.page.wait_for_function("() => document.querySelector('#player video').played.length > 0")
+    rae.page.wait_for_function("() => document.querySelector('#player video').readyState > 2")
     rae.find("#player .seek").fill("12")
     rae.press("s")
     rae.choose("Early Bird")

@@ -8,7 +8,7 @@ from mvad_names.tables.tracks import BOXES, TRAJECTORIES
 
 pytestmark = pytest.mark.slow
 MARKUP = "<img src=x onerror=alert(1)>"
-HAS_PLAYED = "(where) => document.querySelector(where + ' video').played.length > 0"
+HAS_PLAYED = "(where) => document.querySelector(where + ' video').readyState > 2"
 # In the page, so that no pause of a busy machine can fall between the new question and the second press.
 PRESS_TWICE = """() => new Promise((done) => {
   const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
@@ -166,7 +166,7 @@ def test_someones_are_named_by_a_click_a_digit_and_a_key(rae, made_up, rewrite, 
     assert not rae.find("#someone video").evaluate("(video) => video.muted")
     expect(rae.find(".box.chosen")).to_have_text("Ana?")
     rae.click(".box", "Ben?")
-    rae.saved("“SOMEONE” is Ben, and so is the face")
+    rae.saved("“SOMEONE” is Ben, with the face")
     for key, left in (("2", "SOMEONEs1"), ("Enter", "SOMEONEs0")):
         rae.press(key)
         rae.sees("#queues", left)

@@ -3,6 +3,7 @@
 import pytest
 
 from mvad_names.decisions.log import Log
+from mvad_names.tables.tracks import TRAJECTORIES
 
 
 @pytest.fixture
@@ -70,3 +71,16 @@ def test_a_captions_clip_is_described_with_its_faces(queue):
     query = {"movie": "Film", "token": tab.view["token"], "clip": "v03"}
     assert [face["face"] for face in tab.client.get("/api/clip", params=query).json()["faces"]] == [3]
     assert tab.client.get("/api/clip", params=query | {"clip": "gone"}).status_code == 409
+
+
+@pytest.mark.parametrize(("beside_name", "faces"), [(False, []), (True, [("v24", "Ben")])])
+def test_beside_another_nameless_face_the_proposed_one_takes_the_name_only_from_the_picker(
+    queue, made_up, beside_name, faces
+):
+    tab = queue(range(24, 46), order="film")
+    rows = TRAJECTORIES.read(made_up / "data")
+    rows.loc[49, ["video", "sha256"]] = "v24", "hash-v24"
+    TRAJECTORIES.write(made_up / "data", rows)
+    del tab.view["token"]
+    tab.answer(tab.look()["question"], character="Ben", face=24, beside_name=beside_name)
+    assert labelled(made_up) == faces

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from mvad_names.decisions.mentions import is_blank
@@ -73,12 +74,15 @@ def reviewed_cast(
     """
     key = ["movie", "character"]
 
-    def people(rows: pd.DataFrame) -> pd.MultiIndex:
-        return pd.MultiIndex.from_frame(rows[key])
+    def people(rows: pd.DataFrame) -> list[tuple[str, str]]:
+        pairs = zip(rows["movie"].tolist(), rows["character"].tolist(), strict=True)
+        return [(movie, name) for movie, name in pairs if isinstance(name, str)]
 
-    struck_out = people(characters).isin(people(found)) & ~people(characters).isin(people(listed))
-    kept = characters[~struck_out | people(characters).isin(people(corrected))]
-    return pd.concat([kept, corrected[key].dropna()]).groupby(key, as_index=False).first()
+    struck_out = {*people(found)} - {*people(listed)} - {*people(corrected)}
+    kept = characters[np.array([person not in struck_out for person in people(characters)], bool)]
+    if added := {*people(corrected)} - {*people(characters)}:
+        kept = pd.concat([kept, pd.DataFrame(list(added), columns=key)])
+    return kept.groupby(key, as_index=False).first()  # of two who were merged, either may have the pronoun
 
 
 def rewrites(mentions: pd.DataFrame, captions: pd.DataFrame, names: NewNames) -> pd.DataFrame:

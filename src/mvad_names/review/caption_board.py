@@ -66,18 +66,21 @@ def answered(state: MovieState) -> pd.DataFrame:
     return mentions[(mentions["origin"] == "review") & ~mentions.index.isin(state.someones.index)]
 
 
-def bears_name(state: MovieState, face: int, clip: str, name: str) -> bool:
+def bears_name(state: MovieState, face: int, clip: str, name: str, beside_name: bool) -> bool:
     """Whether a name given to a SOMEONE is also that of the proposed face, at which the reviewer did not point.
 
-    It is not if the face seems to be someone else, or another face in the clip to be that person: then it is more
-    likely that the wrong face was proposed.
+    The wrong face may have been proposed. So it must not seem to be someone else, and no other face in the clip may
+    be that person. Nor may any other be nameless, unless the reviewer saw this one `beside_name` in the picker.
     """
     if face in state.verdicts or (state.movie.ids[face], name) in state.joined.answers.refused:
         return False
     if (likeliest := _likeliest(state, face)) == name:
         return True
-    taken = likeliest != UNKNOWN and state.identities.chances[face].max() >= TAKEN
-    return not taken and all(_likeliest(state, other) != name for other in state.faces_in(clip))
+    if likeliest != UNKNOWN and state.identities.chances[face].max() >= TAKEN:
+        return False
+    cluster = state.joined.evidence.cluster
+    others = {_likeliest(state, other) for other in state.faces_in(clip) if cluster[other] != cluster[face]}
+    return name not in others and (beside_name or UNKNOWN not in others)
 
 
 def _open(state: MovieState) -> list[Question]:

@@ -37,6 +37,7 @@ class MentionAnswer(BaseModel):
     refused: Name | None = None
     face: int | None = None
     pointed: bool = False
+    beside_name: bool = False
 
 
 class Session:
@@ -118,11 +119,13 @@ class Session:
             one.face: one.character
             for one in answers
             if one.face is not None and one.character and one.character not in (UNKNOWN, WRONG)
-            if one.pointed or bears_name(state, one.face, one.clip, one.character)
+            if one.pointed or bears_name(state, one.face, one.clip, one.character, one.beside_name)
         }
         known = {face for face, name in names.items() if _has_label(state, face, name)}
         faces = [mark for face in names.keys() - known for mark in state.mark([face], names[face], view.reviewer)]
-        mentions = [state.movie.mention(**answer.model_dump(exclude={"face", "pointed"})) for answer in answers]
+        mentions = [
+            state.movie.mention(**answer.model_dump(exclude={"face", "pointed", "beside_name"})) for answer in answers
+        ]
         return self._save(view, mentions=mentions, faces=faces)
 
     def recast(self, view: View, character: str, becomes: str | None) -> dict[str, Any]:
@@ -205,7 +208,7 @@ def _summary(decision: Decision) -> str:
         if not mention.person or mention.character == WRONG:
             return f"“{mention.words}” is not a mention"
         who = "stays as it is" if mention.character in (None, UNKNOWN) else f"is {mention.character}"
-        return f"“{mention.words}” {who}{', and so is the face' * bool(decision.faces)}"
+        return f"“{mention.words}” {who}{', with the face' * bool(decision.faces)}"
     labels = list(dict.fromkeys(face.label for face in decision.faces))
     count = f"{len(decision.faces):,} face{'s' * (len(decision.faces) != 1)}"
     others = " and others" * (len(labels) > LABELS_TOLD) + f", {len(decision.refusals)} left out" * bool(

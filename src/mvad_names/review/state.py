@@ -21,6 +21,8 @@ from mvad_names.naming.fill import name_mentions
 from mvad_names.review.movie import Movie
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
+SURE_FACE = 0.9
+"""A face this likely to be a character may stand for them in the cast list."""
 TYPICAL_SAMPLE = 32
 """A face that stands for many is chosen among the first so many, so that it changes little as they grow."""
 
@@ -116,8 +118,9 @@ class MovieState:
         """As the page shows them."""
         mentions = self.people.mentions
         own = mentions[(mentions["clip"] == clip) & (mentions["caption"] == caption)]
-        fields = own.sort_values("start")[["start", "end", "character", "origin"]].astype(object)
-        return fields.where(fields.notna(), None).to_dict("records")
+        fields = "start", "end", "character", "origin"
+        rows = zip(*(own[field].to_numpy(object, na_value=None) for field in fields), strict=True)
+        return [dict(zip(fields, row, strict=True)) for row in sorted(rows)]
 
     def progress(self) -> dict[str, int]:
         """`unconfirmed` labels wait for more reviewers, and `unmatched` decisions apply to no face or caption."""
@@ -145,7 +148,7 @@ class MovieState:
             for name in (*(one.label for one in decision.faces), *(one.character for one in decision.mentions))
         )
         return [
-            {"name": name, "faces": len(faces[name]), "face": self.typical(faces[name]) if faces[name] else None}
+            {"name": name, "faces": len(faces[name]), "face": self._portrait(name, faces[name])}
             for name in dict.fromkeys([*found, *given, *sorted(present)])
             if name in present
         ]
@@ -165,6 +168,12 @@ class MovieState:
                 starts = {one.first_frame: label if one.label == verdict.label else one.label for one in verdict.parts}
             marked += self.movie.mark(face, starts)
         return marked
+
+    def _portrait(self, name: str, faces: list[int]) -> int | None:
+        """One of the faces that have the name or, before any has, of those that surely will."""
+        if not faces and name in self.identities.labels:
+            faces = np.flatnonzero(self.identities.chances[:, self.identities.labels.index(name)] >= SURE_FACE).tolist()
+        return self.typical(faces) if faces else None
 
     @cached_property
     def _most_mentioned(self) -> list[str]:

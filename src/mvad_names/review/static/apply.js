@@ -27,7 +27,7 @@ export const applyButton = (state) => h("button.primary", { onclick: () => open(
 
 /** The button in the top bar. */
 export function drawApply(state) {
-  const text = following ? "Applying…" : needed(state) ? "Apply" : "Captions";
+  const text = following ? "Applying…" : needed(state) ? "Apply" : "Files";
   Object.assign(fill($("#apply"), text, state.pending > 0 && h("b", {}, state.pending)), { hidden: false, onclick: () => open(needed(state)) });
 }
 

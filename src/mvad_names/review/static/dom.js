@@ -59,9 +59,9 @@ export function meter(shares) {
 }
 
 export function progressBar({ faces, reviewed, checked }) {
-  const hint = { title: `${number(checked)} checked by a second reviewer` };
+  const hint = { title: `${number(reviewed)} reviewed, ${number(checked)} of them by a second reviewer` };
   const bars = meter([reviewed, checked].map((done) => done / Math.max(faces, 1)));
-  return h("div.progress", hint, bars, `${number(reviewed)} of ${count(faces, "face")} reviewed`);
+  return h("div.progress", hint, bars, `${number(reviewed)} of ${count(faces, "face")}`);
 }
 
 let alertTimer;

@@ -58,10 +58,10 @@ function prepareNext() {
   if (next?.clip) fetch(clipAddress({ clip: next.clip, face: next.face }), { headers: { Range: "bytes=0-0" } }).catch(() => {});
 }
 
-function give(character) {
+function give(character, beside_name = false) {
   if (!question || character === undefined) return;
   const { clip, caption, text, start, end, face, pointed } = question;
-  decide("mentions", { answers: [{ clip, caption, text, start, end, character, face, pointed }] });
+  decide("mentions", { answers: [{ clip, caption, text, start, end, character, face, pointed, beside_name }] });
 }
 
 const giveAtOnce = ifSeen(give);
@@ -69,7 +69,7 @@ const giveAtOnce = ifSeen(give);
 const name = ifSeen(async () => {
   if (!question) return;
   const heading = `Who is “${slice(question.text, question.start, question.end)}”?`;
-  give(await pickName(heading, { others: [STAYS], face: question.face }));
+  give(await pickName(heading, { others: [STAYS], face: question.face }), true);
 });
 
 const accept = () => question && (view.queue !== "answered" || question.pointed) && (question.label == null ? name() : giveAtOnce(question.label));
