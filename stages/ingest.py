@@ -11,7 +11,7 @@ from mvad_names.project.fingerprints import require_weights, weights_hash, write
 from mvad_names.project.inputs import read_inputs
 from mvad_names.project.stage import Stage, run
 from mvad_names.project.template import check_pin, keep_source_out_of_git
-from mvad_names.tables.captions import CAPTION_FILES, CAPTIONS, CAST, CLIPS
+from mvad_names.tables.captions import CAPTION_FILES, CAPTIONS, CAST, CLIPS, DIALOGUE, KINDS
 from mvad_names.tables.source import GIVEN_BOXES, PINS, PORTRAITS, VIDEOS
 
 
@@ -31,6 +31,8 @@ def main(stage: Stage) -> None:
     PINS.write(stage.data, inputs.pins)
     CLIPS.write(stage.data, inputs.captions.clips)
     CAPTIONS.write(stage.data, inputs.captions.captions)
+    DIALOGUE.write(stage.data, inputs.captions.dialogue)
+    KINDS.write(stage.data, inputs.captions.kinds)
     CAST.write(stage.data, inputs.captions.cast)
     CAPTION_FILES.write(stage.data, inputs.captions.files)
     with GIVEN_BOXES.writer(stage.data) as writer:

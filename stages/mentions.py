@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from mvad_names.captions.kinds import kinds_in_words
 from mvad_names.captions.mentions import (
     CAPTION_KEY,
     casts_of,
@@ -18,7 +19,7 @@ from mvad_names.decisions.people import People, review_people
 from mvad_names.parallel import Job
 from mvad_names.params.captions import MentionsParams
 from mvad_names.project.stage import Stage, run
-from mvad_names.tables.captions import CAPTIONS, CAST, CLIPS, SOMEONE_CAPTIONS, SPEAKERS
+from mvad_names.tables.captions import CAPTIONS, CAST, CLIPS, DIALOGUE, KINDS, SOMEONE_CAPTIONS, SPEAKERS
 from mvad_names.tables.review import CAST_DECISIONS, MENTION_DECISIONS, PEOPLE, REWRITES, UNMATCHED_MENTIONS, as_found
 from mvad_names.tables.source import PORTRAITS
 
@@ -31,23 +32,27 @@ def main(stage: Stage) -> None:
     casts = casts_of(cast := CAST.read(stage.data))
     of_movie = dict(list(captions.groupby("movie")))
     folders = portraits.groupby("movie")["character"].unique()
+    labels = (dialogue := DIALOGUE.read(stage.data)).groupby("movie")["speaker"].unique()
 
     jobs = []
     for movie in sorted({*map(str, of_movie), *casts, *folders.index}):
         texts = of_movie[movie]["text"].tolist() if movie in of_movie else []
-        jobs.append(_job(movie, texts, casts.get(movie, []), sorted(folders.get(movie, [])), discover))
-    found, characters, ambiguous = [], [], []
+        pictured, speaking = sorted(folders.get(movie, [])), sorted(labels.get(movie, []))
+        jobs.append(_job(movie, texts, casts.get(movie, []), pictured, discover, speaking))
+    found, characters, ambiguous, speakers = [], [], [], []
     shown: dict[tuple[str, str], str] = {}
     for job, result in stage.map(parse_movie, jobs):
         found.append(keyed(result["mentions"], of_movie.get(job.movie, captions)).assign(origin="auto"))
         characters += [(job.movie, character) for character in result["characters"]["character"]]
         shown |= {(job.movie, folder): character for folder, character in result["portraits"].to_numpy()}
+        speakers.append(result["speakers"].assign(movie=job.movie))
         ambiguous += [f"{name} in {job.movie} ({fitting})" for name, fitting in result["ambiguous"].to_numpy()]
 
     names = [shown.get(key, key[1]) for key in zip(portraits["movie"], portraits["character"], strict=True)]
-    as_written = People(
-        joined(found), with_pronouns(characters, cast), portraits.assign(character=names), SPEAKERS.empty()
-    )
+    spoken = SPEAKERS.empty()
+    if len(dialogue):
+        spoken = dialogue.merge(pd.concat(speakers), on=["movie", "speaker"], validate="many_to_one")
+    as_written = People(joined(found), with_pronouns(characters, cast), portraits.assign(character=names), spoken)
     people, unmatched = _review(stage, as_written, captions)
     mentions = _with_verbs_of_corrections(stage, people.mentions, captions)
 
@@ -60,8 +65,11 @@ def main(stage: Stage) -> None:
         named=mentions["character"].count(),
         with_verb=mentions["verb"].count(),
         corrected=(mentions["origin"] == "review").sum(),
+        lines_with_speaker=len(people.speakers),
         characters=len(people.characters),
     )
+    for sentence in kinds_in_words(KINDS.read(stage.data)):
+        stage.note(sentence)
     if not len(mentions):
         stage.note("No caption mentions anybody." if len(captions) else "There are no captions, and so no mentions.")
     if ambiguous:

@@ -1,34 +1,36 @@
 """A source made of given files, and captions parsed as one movie."""
 
 import itertools
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from mvad_names.captions.ids import clip_id
 from mvad_names.captions.mentions import parse_movie
 from mvad_names.captions.read import read_captions
 from mvad_names.params.captions import IngestParams
-from mvad_names.source.scan import scan
+from mvad_names.source.scan import SourceFile, scan
+from mvad_names.source.videos import video_ids
 
 
 @pytest.fixture(scope="session")
 def read(tmp_path_factory):
-    """`read({"movie/captions.tsv": text or bytes}, ["movie/a.mp4"])`. Each video lasts a minute."""
+    """`read({"movie/captions.tsv": text or bytes}, ["movie/a.mp4"])`. Videos last a minute, or have `facts`."""
     home, numbers = tmp_path_factory.mktemp("sources"), itertools.count()
 
-    def read(files, videos=(), given=None, pad=0, offset=0):
+    def read(files, videos=(), given=None, pad=0, offset=0, one_film=False, **facts):
         folder = home / str(next(numbers))
         for root, contents in (("source", files), ("given", given or {})):
             (folder / root).mkdir(parents=True)
             for name, content in contents.items():
                 (path := folder / root / name).parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        rows = [(name.split("/")[0], clip_id(name), 60.0) for name in videos]
-        table = pd.DataFrame(rows, columns=["movie", "video", "duration"])
-        return read_captions(
-            scan(folder / "source", folder / "given").texts, table, IngestParams(pad=pad, offset=offset)
-        )
+        listed = [SourceFile(Path(name), name, name.split("/")[0]) for name in videos]
+        ids = video_ids(listed)
+        rows = [(file.movie, ids[file.name], file.name, "broken" not in file.name) for file in listed]
+        table = pd.DataFrame(rows, columns=["movie", "video", "file", "usable"]).assign(**{"duration": 60.0} | facts)
+        texts = scan(folder / "source", folder / "given").texts
+        return read_captions(texts, table, IngestParams(pad=pad, offset=offset), one_film)
 
     return read
 

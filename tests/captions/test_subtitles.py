@@ -122,7 +122,7 @@ def test_a_sheet_with_times_comes_before_the_films_own_subtitles(read):
 
 
 def test_the_subtitles_of_a_broken_video_go_to_no_other(read, rows):
-    found = read({"m/broken.mp4": "", "m/broken.srt": cue("00:01", "00:02")}, FILM)
+    found = read({"m/broken.srt": cue("00:01", "00:02")}, [*FILM, "m/broken.mp4"])
     assert rows(found.clips.merge(found.captions), "video") == [(None,)]
     assert "no usable video is named `broken`" in found.skipped["cause"].item()
 

@@ -7,7 +7,7 @@ from mvad_names.source.scan import SourceFile
 from mvad_names.tables.source import GIVEN_BOXES
 
 CLIPS = pd.DataFrame({"movie": ["A", "A", "B", "B"], "clip": ["1", "2", "1", "3"]})
-VIDEOS = pd.DataFrame({"movie": ["A"], "video": ["a"]})
+VIDEOS = pd.DataFrame({"movie": ["A"], "video": ["a"], "file": ["A/a.mp4"]})
 HEADER = "video,trajectory,frame,x_min,y_min,x_max,y_max\n"
 
 
@@ -85,7 +85,9 @@ def test_a_pin_holds_whatever_its_case_or_unicode_form(sheet):
 
 
 def test_pins_and_tracks_hold_after_a_spreadsheet_has_dropped_their_zeros(sheet):
-    known = pd.DataFrame({"movie": ["A", "B"], "clip": ["007", "7"], "video": ["007", "7"]})
+    known = pd.DataFrame(
+        {"movie": ["A", "B"], "clip": ["007", "7"], "video": ["007", "7"], "file": ["A/007.mp4", "B/7.mp4"]}
+    )
     pins, absent = read_pins([sheet("movie,clip,split\nA,7,test\nB,7,val\n")], known)
     assert (pins.to_numpy().tolist(), absent) == ([["A", "007", "test"], ["B", "7", "val"]], 0)
     assert read_tracks(sheet(HEADER + "7,t,0,1,2,3,4\n", "A"), known)["video"].tolist() == ["007"]

@@ -34,7 +34,7 @@ class CastEntry(NamedTuple):
 
 def character_name(entry: str) -> str:
     """The name less notes such as `(voice)`, in NFC, fit to stand in `SOMEONE<Name>` and never spelt like a label."""
-    bare = re.sub("[<>]", " ", _NOTE.sub(" ", plain(entry, "lines"))).replace("\u2019", "'")
+    bare = re.sub(r"[<>\0-\x1f]", " ", _NOTE.sub(" ", plain(entry, "lines"))).replace("\u2019", "'")
     name = " ".join(unicodedata.normalize("NFC", bare).split())
     return name.capitalize() if name in ("unknown", "wrong") else name
 
@@ -46,7 +46,7 @@ def read_cast(path: Path) -> tuple[list[CastEntry], list[str]]:
         raise UnusableFile(f"{len(sheet)} characters are over the limit of {MAX_CHARACTERS}")
     entries, faults = list[CastEntry](), []
     for line, entry, aliases, *genders in sheet.itertuples():
-        others = re.split(r"[;,|/\t\r\n]", _NOTE.sub(" ", aliases))
+        others = re.split(r"[;,|/\t\r\n\u2028]", _NOTE.sub(" ", aliases))
         if max(map(len, [entry, *others])) > MAX_NAME_LENGTH:
             raise UnusableFile(f"line {line}: a name is over the limit of {MAX_NAME_LENGTH} characters")
         if re.search(r"\w", character := character_name(entry)) and (entries or not _TITLE_ROW.search(entry)):

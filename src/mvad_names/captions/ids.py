@@ -20,6 +20,11 @@ def clip_id(cell: str) -> str:
     return stem if stem and (dot + extension).lower() in EXTENSIONS else name
 
 
+def folders_in(cell: str) -> tuple[str, ...]:
+    """Those of a clip that is named with its path."""
+    return tuple(filter(None, re.split(r"[/\\]", cell.strip())[:-1]))
+
+
 def fold(name: str) -> str:
     """A key under which names meet that differ only in case or Unicode form, as file systems let them."""
     return unicodedata.normalize("NFC", name).casefold()

@@ -11,7 +11,7 @@ from mvad_names.captions.ids import fold
 from mvad_names.captions.people.grammar import Part, parts
 from mvad_names.captions.people.identify import Mention, identify
 from mvad_names.captions.people.lexicon import english_models
-from mvad_names.tables.captions import CHARACTERS, MENTIONS
+from mvad_names.tables.captions import CHARACTERS, MENTIONS, SPEAKING
 
 CAPTION_KEY = ["movie", "clip", "caption"]
 Cast = Sequence[tuple[str, str | None]]
@@ -29,15 +29,20 @@ def parse_captions(captions: pd.DataFrame, cast: pd.DataFrame | None = None) -> 
 
 
 def parse_movie(
-    texts: Sequence[str], cast: Cast, portraits: Sequence[str] = (), discover: bool = True
+    texts: Sequence[str], cast: Cast, portraits: Sequence[str] = (), discover: bool = True, speakers: Sequence[str] = ()
 ) -> dict[str, pd.DataFrame]:
-    """One movie's `mentions`, whose `row` indexes `texts`; its `characters`, `portraits` and `ambiguous` names."""
-    found = identify(texts, cast, portraits, english_models()[1], discover)
+    """One movie's `mentions`, whose `row` indexes `texts`; its `characters` and `ambiguous` names.
+
+    `portraits` and `speakers` give the character of each portrait folder, and of each label of dialogue that has one.
+    """
+    found = identify([*texts, *map(SPEAKING.format, speakers)], cast, portraits, english_models()[1], discover)
+    spoken = {speakers[row - len(texts)]: name for row, _, _, name in found.mentions if row >= len(texts) and name}
     ambiguous = [(name, ", ".join(fitting)) for name, fitting in found.ambiguous.items()]
     return {
-        **parse_spans(texts, found.mentions),
+        **parse_spans(texts, [mention for mention in found.mentions if mention.caption < len(texts)]),
         "characters": pd.DataFrame({"character": found.characters}, dtype="str"),
         "portraits": pd.DataFrame(list(found.portraits.items()), columns=["folder", "character"], dtype="str"),
+        "speakers": pd.DataFrame(list(spoken.items()), columns=["speaker", "character"], dtype="str"),
         "ambiguous": pd.DataFrame(ambiguous, columns=["name", "fitting"], dtype="str"),
     }
 

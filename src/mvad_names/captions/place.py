@@ -1,14 +1,19 @@
 """Which movie, video and clip each caption belongs to."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import NamedTuple
 
+from mvad_names.captions.clock import Clock, clock_of
 from mvad_names.captions.files import CaptionFile
-from mvad_names.captions.footage import Footage
+from mvad_names.captions.footage import Film, Footage
 from mvad_names.captions.formats.entry import Entry
+from mvad_names.captions.formats.times import Time
 from mvad_names.captions.ids import cue_id, fold, movie_in, window_in
-from mvad_names.captions.subtitled import is_subtitles, subtitled_film
+from mvad_names.captions.subtitled import Subject
 from mvad_names.params.captions import IngestParams
+
+# An extended description pauses the film, so its cue is too brief to be read out. It describes what lies around it.
+PAUSE_SECONDS, AROUND_A_PAUSE_SECONDS = 0.25, 2.0
 
 
 class Clip(NamedTuple):
@@ -22,36 +27,77 @@ class Clip(NamedTuple):
     timeline: str | None = None
     film_start: float | None = None
     film_end: float | None = None
+    dialogue: bool = False
 
 
-def place(file: CaptionFile, footage: Footage, params: IngestParams) -> Iterator[tuple[Entry, Clip, str | None]]:
-    """Each caption of the file with its clip and, where a video is wanting, the cause."""
-    entries = file.parsed.entries
+class Placed(NamedTuple):
+    """A caption with its film. `window` is in seconds from the origin of its file's clock."""
+
+    entry: Entry
+    movie: str
+    name: str  # the video's id or, without one, what the file calls it
+    film: Film | None
+    window: tuple[float, float] | None
+    lead: float
+
+
+def place(file: CaptionFile, subject: Subject | None, footage: Footage, offset: float) -> list[Placed]:
+    """`subject` is that of a file of subtitles. Lines that cannot be placed become faults. Raises `UnusableFile`."""
     folder = None if _covers_many(file, footage) else file.source.movie
-    movie_of_cues, film_of_cues = subtitled_film(file, footage) if is_subtitles(file) else ("", "")
-    for entry in entries:
-        movie = movie_of_cues or folder or _movie_of(entry, footage) or file.source.movie
-        if not movie:
+    found, starts = [], defaultdict[tuple[str, Film | None], list[Time]](list)
+    for entry in file.parsed.entries:
+        if not (movie := (subject and subject.movie) or folder or _movie_of(entry, footage) or file.source.movie):
             file.parsed.fault(entry.line, f"cannot tell the movie of `{entry.label}`; add a column `movie`")
             continue
-        name, window, is_cue = entry.label or film_of_cues, entry.window, entry.is_cue
-        film = footage.film(movie, name)
-        if not film and (whole := footage.film(movie, name.rpartition("_")[0])) and window_in(name):
-            film, window, is_cue = whole, window_in(name), True  # a cue, listed by its id
-        fault = f"no usable video is named `{name}`" if not film and movie in footage.of_movie else None
-        name = film.video if film else name
-        if not is_cue or not window:
-            times = (movie, *window) if window else (None, None, None)
-            yield entry, Clip(movie, name, film and film.video, None, None, *times), fault
+        videos, name = footage.of(movie), entry.label or (subject.name if subject else "")
+        beside = (*file.source.folders, file.source.path.stem) if videos.repeats_names else ()
+        if subject and not entry.label:
+            films = [subject.film] if subject.film else []
+        elif not (films := videos.named(name, entry.folders, beside)) and (window := window_in(name)):
+            films = videos.named(name.rpartition("_")[0], entry.folders, beside)
+            entry = entry._replace(window=window, is_cue=True) if films else entry  # a cue, listed by its id
+        if films[1:]:
+            example = "/".join((*films[-1].folders, name))
+            file.parsed.fault(entry.line, f"{len(films)} videos are named `{name}`; add the folder, as in `{example}`")
             continue
-        start = round(window[0] + params.offset - params.pad, 3)
-        end = round(window[1] + params.offset + params.pad, 3)
-        length = film.duration if film and film.duration > 0 else float("inf")
-        clip = Clip(movie, cue_id(name, *window), None, None, None, name, start, end)
-        if end <= 0 or start >= length:
-            yield entry, clip, film and f"the cue lies outside `{name}`, which lasts {length:.1f} s"
+        film = films[0] if films else None
+        if not film and videos.repeats_names:  # it must not pass for another episode's clip
+            name = "_".join((*file.source.folders, name))
+        found.append((entry, movie, film.video if film else name, film))
+        if entry.window:
+            starts[movie, film if entry.is_cue else None].append(entry.window[0])
+
+    clocks = {key: clock_of(file.parsed, times, key[1], offset) for key, times in starts.items()}
+    placed = []
+    for entry, movie, name, film in found:
+        clock = clocks.get((movie, film if entry.is_cue else None))
+        window = _window(entry, clock)
+        if entry.is_cue and window and window[1] < window[0]:
+            file.parsed.fault(entry.line, "the cue ends before it starts")
         else:
-            yield entry, clip._replace(video=film and film.video, start=max(start, 0), end=min(end, length)), fault
+            placed.append(Placed(entry, movie, name, film, window, clock.lead if clock else 0))
+    return placed
+
+
+def clip_of(placed: Placed, params: IngestParams, dialogue: bool = False) -> Clip:
+    """Its `video` is null where there is no usable one, or where the cue lies outside it."""
+    entry, movie, name, film, window, lead = placed
+    video = film.video if film and film.usable else None
+    if not entry.is_cue or not window:
+        return Clip(movie, name, video, None, None, *((movie, *window) if window else (None,) * 3), dialogue)
+    # `offset` and `pad` allow for a describer's timing. Dialogue is in step with the picture.
+    shift, pad = (-lead, 0.0) if dialogue else (params.offset - lead, params.pad)
+    pad += AROUND_A_PAUSE_SECONDS * (not dialogue and window[1] - window[0] < PAUSE_SECONDS)
+    start, end = round(window[0] + shift - pad, 3), round(window[1] + shift + pad, 3)
+    clip = Clip(movie, cue_id(name, *(max(time, 0) for time in window)), None, None, None, name, start, end, dialogue)
+    length = film.duration if film else float("inf")
+    return (
+        clip if end <= 0 or start >= length else clip._replace(video=video, start=max(start, 0), end=min(end, length))
+    )
+
+
+def _window(entry: Entry, clock: Clock | None) -> tuple[float, float] | None:
+    return (clock.seconds(entry.window[0]), clock.seconds(entry.window[1])) if entry.window and clock else None
 
 
 def _covers_many(file: CaptionFile, footage: Footage) -> bool:
@@ -59,7 +105,7 @@ def _covers_many(file: CaptionFile, footage: Footage) -> bool:
     folder = file.source.movie
     if folder is None:
         return True
-    if file.source.given or folder in footage.of_movie:
+    if file.source.given or folder in footage.movies:
         return False
     if len({entry.movie for entry in file.parsed.entries}) > 1:
         return True
@@ -80,4 +126,4 @@ def _movie_of(entry: Entry, footage: Footage) -> str | None:
         return owners[0]
     if folder := footage.folders.find(clip.rpartition("_")[0]):
         return folder
-    return movie_in(clip) or (next(iter(footage.of_movie)) if len(footage.of_movie) == 1 else None)
+    return movie_in(clip) or (next(iter(footage.movies)) if len(footage.movies) == 1 else None)

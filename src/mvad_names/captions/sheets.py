@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from mvad_names.captions.formats.rows import Row, likely_delimiters, split_rows, value
-from mvad_names.captions.formats.text import read_text
+from mvad_names.captions.formats.rows import Row, is_quoted, likely_delimiters, split_rows, value
+from mvad_names.captions.formats.text import read_bytes, read_text
+from mvad_names.captions.formats.workbook import worksheets
 from mvad_names.errors import UnusableFile
 
 HEADER_WITHIN_ROWS = 30
@@ -28,9 +29,9 @@ class Sheet(NamedTuple):
     title: Sequence[Row] = ()
 
 
-def parse_sheet(text: str, headings: Headings, required: Sequence[str]) -> Sheet:
+def parse_sheet(text: str, headings: Headings, required: Sequence[str], delimiter: str = "") -> Sheet:
     """The header is the first row that names every required column; what stands above it is a title."""
-    delimiters = likely_delimiters(text)
+    delimiters = [delimiter] if delimiter else likely_delimiters(text)
     for delimiter in delimiters:
         remaining, title = split_rows(text, delimiter), list[Row]()
         for header in islice(remaining, HEADER_WITHIN_ROWS):
@@ -59,7 +60,11 @@ def read_sheet(
     """
     names = [*required, *optional]
     headings = {name: [name, *(synonyms or {}).get(name, ())] for name in (*names, *headed)}
-    sheet = parse_sheet(read_text(path).content, headings, required)
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        sheets = [parse_sheet(sheet.text, headings, required, "\t") for sheet in worksheets(read_bytes(path))]
+    else:
+        sheets = [parse_sheet(read_text(path).content, headings, required)]
+    sheet = max(sheets, key=lambda sheet: len(sheet.columns), default=Sheet("\t", {}, 0, []))
     columns, rows = sheet.columns, sheet.rows
     if not columns and rows:
         if not len(required) <= sheet.width <= len(names) or _columns(rows[0], headings):
@@ -74,9 +79,14 @@ def cell_at(sheet: Sheet, row: Row, column: int | None) -> str:
     """The last column runs to the line's end: people who type a sheet do not quote their commas."""
     if column is None or column >= len(row.cells):
         return ""
-    if column == sheet.width - 1 and len(row.cells) > sheet.width:
+    if column == sheet.width - 1 and len(row.cells) > sheet.width and not is_whole(sheet, row.cells[column]):
         return sheet.delimiter.join(map(value, row.cells[column:]))
     return value(row.cells[column])
+
+
+def is_whole(sheet: Sheet, cell: str) -> bool:
+    """Whether the next cell is surely another. After `"Stop"` and a comma, it may be the rest of a sentence."""
+    return sheet.delimiter == "\t" and is_quoted(cell)
 
 
 def _columns(row: Row, headings: Headings) -> dict[str, int]:

@@ -4,6 +4,7 @@ lazy import shutil
 
 import click
 
+lazy from mvad_names.captions.kinds import kinds_in_words
 lazy from mvad_names.params.model import Params
 lazy from mvad_names.project.demo import ensure_demo
 lazy from mvad_names.project.fingerprints import require_weights
@@ -18,7 +19,7 @@ lazy from mvad_names.workers import worker_count
 def command() -> None:
     """Check the source and parameters, and estimate time and disk.
 
-    Exits with 1 if a file would be skipped. Only headers are read: damage deep in a video shows when it is decoded.
+    Exits with 1 if a file would be skipped. Only one frame is decoded: damage deep in a video shows in a run.
     """
     project = Project.find()
     check_pin(project)
@@ -33,6 +34,8 @@ def command() -> None:
 
     for row in inputs.skipped.itertuples():
         click.echo(f"{row.file}: {row.cause}")
+    for sentence in kinds_in_words(inputs.captions.kinds):
+        click.echo(sentence)
     inputs.refuse_if_unusable()
     cost, workers = estimate(inputs.videos), worker_count()
     needed, free = max(cost.bytes, 1e8) / 1e9, shutil.disk_usage(project.root).free / 1e9

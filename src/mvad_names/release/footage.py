@@ -4,7 +4,7 @@ from pathlib import Path
 
 from mvad_names.errors import UserError
 from mvad_names.source.scan import scan
-from mvad_names.source.videos import video_id
+from mvad_names.source.videos import video_id, video_ids
 
 
 def locate_videos(source: Path) -> dict[tuple[str, str], list[Path]]:
@@ -12,6 +12,8 @@ def locate_videos(source: Path) -> dict[tuple[str, str], list[Path]]:
     if not source.exists():
         raise UserError(f"There is no {source}. Name a film, a movie's folder, or a folder of those.")
     found: dict[tuple[str, str], list[Path]] = {}
-    for file in scan(source).videos:
-        found.setdefault((str(file.movie), video_id(file)), []).append(file.path)
+    ids = video_ids(files := scan(source).videos)
+    for file in files:
+        for name in {video_id(file), ids[file.name]}:
+            found.setdefault((str(file.movie), name), []).append(file.path)
     return found

@@ -23,6 +23,7 @@ LITTER = re.compile(
 )
 PHOTOS = {".jpg", ".jpeg", ".png", ".webp", ".bmp"}
 PORTRAITS = "portraits"
+PROJECT_FILE = "mvad-names.json"  # marks a project, which may lie among the films and is no movie
 SUBTITLE_FOLDER = re.compile(r"(?:audio.?)?(?:sub|subtitle|caption|description|annotation|srt|vtt)s?(?:.?files)?", re.I)
 CAST_NAME = re.compile(r"(?:cast|characters)(?:\..*)?\.(?:csv|tsv|txt|tab|xlsx|xlsm)", re.IGNORECASE)
 _EXTRAS = re.compile(r"(?:extra|sample|trailer|featurette|deleted scene|behind the scene)s?", re.IGNORECASE)
@@ -37,11 +38,12 @@ class SourceFile(NamedTuple):
     """None for a file at the top of a shelf."""
     given: bool = False
     """It comes from the project, and outranks its like in the source."""
+    embedded: bool = False
+    """It is a stream of a video, and `path` a copy of it."""
 
     @property
     def folders(self) -> tuple[str, ...]:
-        """Those between the movie's folder and the file."""
-        return tuple(composed(self.name).removeprefix(f"{self.movie}/").split("/")[:-1])
+        return folders_of(self.name, self.movie)
 
 
 class Skip(NamedTuple):
@@ -87,6 +89,11 @@ def scan(source: Path, given: Path | None = None) -> Listing:
     if given and given.is_dir():
         _list(listing, _walk(str(given)), None, given=True)
     return listing
+
+
+def folders_of(name: str, movie: str | None) -> tuple[str, ...]:
+    """Those between a movie's folder and the file of that `name`."""
+    return tuple(composed(name).removeprefix(f"{movie}/").split("/")[:-1])
 
 
 def portrait_folder(file: SourceFile) -> str | None:
@@ -177,6 +184,8 @@ def _walk(folder: str, parts: tuple[str, ...] = (), above: tuple[str, ...] = ())
         entries = sorted(os.scandir(folder), key=lambda entry: composed(entry.name))
     except OSError as error:
         yield _Found(parts or (".",), folder, f"the folder cannot be read: {error.strerror}")
+        return
+    if parts and any(entry.name == PROJECT_FILE for entry in entries):
         return
     for entry in entries:
         if LITTER.fullmatch(entry.name):

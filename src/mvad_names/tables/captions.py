@@ -1,9 +1,10 @@
 """Captions, the people that they mention, and the split of their clips."""
 
-from mvad_names.tables.source import PORTRAITS
-from mvad_names.tables.table import CLIP, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
+from mvad_names.tables.source import FILE, PORTRAITS
+from mvad_names.tables.table import BYTES, CLIP, FLAG, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
 
 SPLIT_NAMES = ("train", "val", "test")
+SPEAKING = "{} speaks."  # the caption that a speaker's label stands for
 
 CAPTION = Column(INT, "Which of the clip's captions, from 0.")
 START = Column(INT, "The offset of the mention's first character in the original caption.")
@@ -22,6 +23,9 @@ CLIPS = Table(
         "timeline": Column(TEXT, "The clock of the next two columns: a film's video, or the movie; null if unknown."),
         "film_start": Column(SECONDS, "The clip's place in the film, from its cue or LSMDC id; null if unknown."),
         "film_end": Column(SECONDS, "As `film_start`."),
+        "dialogue": Column(
+            FLAG, 'It is a line of dialogue, with the caption "Joey speaks." in place of a description.'
+        ),
         "position": Column(INT, "The clip's rank in its movie, in story order as far as that is known."),
     },
 )
@@ -48,12 +52,35 @@ CAPTION_FILES = Table(
     {
         "file": Column(TEXT, "The caption file's path. Its text is `before` + `raw` of all its rows, in order."),
         "encoding": Column(TEXT, "The codec that turns that text back into the file's bytes."),
-        "syntax": Column(TEXT, "`srt`, `vtt`, `lines`, or the delimiter of a sheet."),
+        "syntax": Column(TEXT, "`srt`, `vtt`, `ass`, `xml`, `lines`, or the delimiter of a sheet."),
         "before": Column(TEXT, "All that stands between the previous caption and this one."),
         "raw": Column(TEXT, "The caption as the file spells it, with its quoting and styling."),
         "movie": MOVIE._replace(doc="Null, like the next two columns, in the row that holds the file's end."),
         "clip": CLIP,
         "caption": CAPTION,
+        "cell": Column(TEXT, "In a workbook, which has no `before` or `raw`: the sheet's part and the cell."),
+        "workbook": Column(BYTES, "In its last row: the whole file."),
+    },
+)
+KINDS = Table(
+    "ingest/kinds",
+    {
+        "movie": MOVIE,
+        "file": FILE,
+        "kind": Column(TEXT, "`descriptions` or `dialogue`. A file that holds both has two rows."),
+        "cues": Column(INT, "How many of that kind it holds."),
+        "used": Column(INT, "Its captions, or its lines with a speaker; 0 if another file comes first."),
+        "embedded": Column(FLAG, "It is a stream inside a video."),
+    },
+)
+DIALOGUE = Table(
+    "ingest/dialogue",
+    {
+        "movie": MOVIE._replace(doc="One with descriptions. In the others, each line is a clip with a caption."),
+        "video": VIDEO,
+        "start": Column(SECONDS, "Where a line of dialogue begins, from the first frame; null for the whole video."),
+        "end": Column(SECONDS, "Where it ends."),
+        "speaker": Column(TEXT, "Its label, as written."),
     },
 )
 CHARACTERS = Table(
@@ -67,10 +94,7 @@ CHARACTERS = Table(
 SPEAKERS = Table(
     "mentions/speakers",
     {
-        "movie": MOVIE,
-        "video": VIDEO,
-        "start": Column(SECONDS, "Where a line of dialogue begins, from the first frame; null for the whole video."),
-        "end": Column(SECONDS, "Where it ends."),
+        **{name: column for name, column in DIALOGUE.columns.items() if name != "speaker"},
         "character": Column(TEXT, "Who speaks it, spelt as in `mentions/characters`."),
     },
 )

@@ -17,7 +17,7 @@ VIDEOS = Table(
         "height": Column(INT, "Pixels of the stored frame, turned upright."),
         "pixel_aspect": Column(SECONDS, "An upright pixel's width over its height; 1 unless anamorphic."),
         "fps": Column(SECONDS, "The nominal frame rate. True times are in the frame index."),
-        "duration": Column(SECONDS, "Seconds, as the container states them."),
+        "duration": Column(SECONDS, "Seconds from the first frame to the end."),
     },
 )
 PORTRAITS = Table(

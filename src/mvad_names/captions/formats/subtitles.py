@@ -1,21 +1,25 @@
 """SRT and WebVTT, and M-VAD's SRT, whose index lines name the clips.
 
-pysubs2 drops the index lines, and tells neither the offsets that writing names back needs nor a bad cue's line.
+pysubs2 joins a clip's name, a WebVTT note and a damaged cue to the caption above, and tells no offsets to write to.
 """
 
+import html
 import re
-from collections.abc import Container
 from typing import NamedTuple
 
-from mvad_names.captions.formats.entry import Parsed
-from mvad_names.captions.formats.text import LINE
-from mvad_names.captions.ids import clip_id, fold, movie_in, seconds
+from mvad_names.captions.formats.entry import Entry, Known, Parsed
+from mvad_names.captions.formats.rolling import add_rolling
+from mvad_names.captions.formats.text import LINE, decode
+from mvad_names.captions.formats.times import read_window
+from mvad_names.captions.ids import clip_id, fold, movie_in
 from mvad_names.errors import UnusableFile
 
 _TIME = r"-?\d[\d:;.,]*+"
 _TIMING = re.compile(rf"\s*+({_TIME})\s*+[-\u2010-\u2015=]*+\s?[>\u2192]\s*+({_TIME})(?:\s.*)?")
 # A damaged timing line still starts a cue: it must not become part of the caption above.
 _DAMAGED = re.compile(r"\s*+(?:\S{0,20}\s*+-->|\d+:\d+:\d+(?:[,.]\d|\W++\d+:\d))")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*+)?\s([^<>]+)>")
+_VTT_END = re.compile(r"(?>\r{0,2}\n|\r)(?:[\r\n]|\s+(?:NOTE|STYLE|REGION)\b)")  # a line of spaces ends no cue
 
 
 class _Line(NamedTuple):
@@ -24,32 +28,34 @@ class _Line(NamedTuple):
     text: str
 
 
-def parse_subtitles(content: str, videos: Container[str]) -> Parsed:
-    """`videos` holds the folded ids of all videos, by which a cue's label is known for a clip's name."""
-    parsed = Parsed(content, "vtt" if content.lstrip().startswith("WEBVTT") else "srt")
+def parse_subtitles(data: bytes, known: Known) -> Parsed:
+    content = (text := decode(data)).content
+    parsed = Parsed(text, "vtt" if content.lstrip().startswith("WEBVTT") else "srt")
     lines = [_Line(n, line.start(), line[1]) for n, line in enumerate(LINE.finditer(content), 1) if line[1].strip()]
     timings = [index for index, line in enumerate(lines) if _is_timing(line.text)]
     if not timings:
         raise UnusableFile("holds no cue: no line reads like `00:00:01,000 --> 00:00:03,000`")
     labelled = [_has_label(lines, index) for index in timings]
     labels = [clip_id(lines[index - 1].text) if has else "" for index, has in zip(timings, labelled, strict=True)]
-    names = [label for label in labels if label and not label.isdigit()]
-    names_clips = any(movie_in(name) or fold(name) in videos for name in names)
+    names_clips = any(movie_in(name) or fold(name) in known.videos for name in labels if not name.isdigit())
     _, *stops = *(index - has for index, has in zip(timings, labelled, strict=True)), len(lines)
 
+    cues = []
     for index, stop, label in zip(timings, stops, labels, strict=True):
-        timing, body = lines[index], lines[index + 1 : stop]
-        if parsed.syntax == "vtt":  # NOTE and STYLE blocks follow a blank line
-            body = [line for offset, line in enumerate(body, 1) if line.number == timing.number + offset]
-        times = _TIMING.fullmatch(timing.text)
-        start, end = (seconds(times[1]), seconds(times[2])) if times else (None, None)
-        if start is None or end is None:
+        timing, last = lines[index], lines[stop - 1]
+        start, end = timing.start + len(timing.text), last.start + len(last.text)
+        if parsed.syntax == "vtt" and (blank := _VTT_END.search(content, start, end)):
+            end = blank.start()
+        if not (times := _TIMING.fullmatch(timing.text)) or not (window := read_window(*times.groups())):
             parsed.fault(timing.number, f"cannot read `{timing.text[:60].strip()}`; write times as 00:01:02,500")
-        elif names_clips and (not label or (label.isdigit() and label not in videos)):
+        elif names_clips and (not label or (label.isdigit() and label not in known.videos)):
             parsed.fault(timing.number, "the cue names no clip, as the others do")
-        elif body:
-            span = body[0].start, body[-1].start + len(body[-1].text)
-            parsed.add(timing.number, label if names_clips else "", span, (start, end), is_cue=not names_clips)
+        elif names_clips:
+            parsed.add(Entry(timing.number, (start, end), window, label=label))
+        else:
+            voices = tuple(map(html.unescape, _VOICE.findall(content, start, end)))
+            cues.append(Entry(timing.number, (start, end), window, is_cue=True, voices=voices))
+    add_rolling(parsed, cues)
     return parsed
 
 

@@ -5,11 +5,13 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
+import regex
+
 from mvad_names.captions.people.english import ABBREVIATIONS
 
-_LETTERS = r"[\w\u0300-\u036f]+"
-_WORD = re.compile(
-    r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\[(?:\.\.\.|\u2026)\])"
+_LETTERS = r"\w+"  # with accents and vowel signs, which `re` takes for no letters
+_WORD = regex.compile(
+    r"(?P<marker>\bSOMEONE(?: ?<(?P<tag>[^<>]*)>|\b)|\bSomeone\b|\[(?:\.\.\.|\u2026)\])"
     # "T.J." and "Jr." keep their last stop unless it may end the sentence too.
     r"|(?:(?:[A-Z]\. ?){1,3}[A-Z]|[JS]r)(?:\.(?=[,'\u2019]| [a-z])|(?=\.))"
     r"|(?:A(?= J)|[B-HJ-Z])(?: [B-HJ-Z]){1,3}(?![\w-])"  # "T J", but not "A V formation"
@@ -18,7 +20,11 @@ _WORD = re.compile(
 _INITIALS = re.compile(r"\w(?:[. ]+\w)+\.?")
 _NEVER_A_WORD = re.compile(r"[^aeiouy]+|.j")
 _OWNS = re.compile(r"['\u2019][sS]\b|(?<=[sS])['\u2019](?= )")
-_QUOTED = re.compile(r'"[^"]*"|\u201c[^\u201c\u201d]*\u201d')
+QUOTED = re.compile(
+    r'"[^"]*"|[\u201c\u201e][^\u201c\u201d]*[\u201c\u201d]|\u00ab[^\u00ab\u00bb]*\u00bb'
+    # A single quote is an apostrophe too: within a word, and in "'Tis" or "the '80s".
+    r"|(?<![\w.])['\u2018](?!(?i:tis|twas|em|til|cause|n)\b|\d0s|\s)(?:[^'\u2018\u2019]|\b['\u2019]\b)*+['\u2019]"
+)
 _BREAK = re.compile(r'[.!?:;\u2026(\[\]"\u201c\u2013\u2014]|-\s|--')
 
 
@@ -46,8 +52,8 @@ def key_of(text: str) -> str:
 
 
 def split_words(text: str) -> list[Word]:
-    quotes = [found.span() for found in _QUOTED.finditer(text)]
-    if quotes and not re.search(r"\w", _QUOTED.sub("", text)):  # the whole caption stands in quotes
+    quotes = [found.span() for found in QUOTED.finditer(text)]
+    if quotes and not re.search(r"\w", QUOTED.sub("", text)):  # the whole caption stands in quotes
         quotes = []
     words: list[Word] = []
     position = 0
