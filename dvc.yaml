@@ -13,6 +13,8 @@ stages:
       - data/ingest/pins.parquet: {push: false}
       - data/ingest/clips.parquet: {push: false}
       - data/ingest/captions.parquet: {push: false}
+      - data/ingest/dialogue.parquet: {push: false}
+      - data/ingest/kinds.parquet: {push: false}
       - data/ingest/cast.parquet: {push: false}
       - data/ingest/caption_files.parquet: {push: false}
       - data/ingest/face_decisions.parquet: {push: false}
@@ -108,6 +110,8 @@ stages:
     deps:
       - stages/mentions.py
       - data/ingest/code/mentions.json
+      - data/ingest/dialogue.parquet
+      - data/ingest/kinds.parquet
       - data/ingest/captions.parquet
       - data/ingest/clips.parquet
       - data/ingest/cast.parquet

@@ -221,7 +221,7 @@ def test_given_captions_replace_those_of_their_movie_alone(read, rows):
         ("captions.csv", "start,end,text\n1 min,2 min,Rain.\n", "line 2: cannot read the start"),
         ("captions.xlsx", "PK", "no workbook"),
         ("captions.xls", "PK", "save it as .xlsx or CSV"),
-        ("captions.tsv", "a1\tZoë waves.\n".encode() + b"a2\tTom\x92s hat falls.", "mixes UTF-8, as in `ë`"),
+        ("captions.tsv", "a1\tZoë waves.\n".encode() + b"a2\tTom\x92s hat falls.", "mixes UTF-8"),
         ("notes.txt", "Shot in May, on film.\nAsk Ann, please.\n", "no rows of a clip"),
         ("Mara.jpg", "x", "not a video, caption or cast"),
         ("labels.tsv", "a1\ttrain\na2\ttest\n", "no sentences"),

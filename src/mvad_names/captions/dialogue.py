@@ -17,7 +17,9 @@ ENOUGH_SIGNS = 5  # for one speaker's cues, or those with no label, to be of ano
 HABIT = 3  # uses from which `Joey:` is a speaker's label, and not a turn of phrase such as `Remember:`
 
 _SPEECH = re.compile(
-    r"\?|(?-i:\bI\b)|\b(?:me|my|you|your|let.s|don.t|yes|yeah|okay|oh|hey|hi|hello|please|sorry|thanks)\b", re.I
+    r"\?|(?-i:\bI\b)|\b(?:me|my|you|your|let.s)\b"
+    r"|(?<!\w )\b(?:don.t|yes|yeah|okay|oh|hey|hi|hello|please|sorry|thanks)\b",  # but not "Mara thanks Tom"
+    re.IGNORECASE,
 )
 _DESCRIPTION = re.compile(r"(?i:\w (?!(?:th|h)?is\b|was\b|always\b)[a-z]+[a-rt-z]s\b)|SOMEONE.* [a-z]|\[\.\.\.\] [a-z]")
 

@@ -42,9 +42,8 @@ def read_text(path: Path) -> Text:
 def decode(data: bytes) -> Text:
     """UTF-8 or Windows-1252, or any Unicode encoding that a byte order mark announces."""
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
-    if decoded.original_encoding != "utf-8" and not decoded.detector.sniffed_encoding:
-        # One stray byte makes a UTF-8 file pass for Windows-1252, and every accent in it would be misread.
-        if accent := re.search(r"[^\0-\x7f]", data.decode(errors="ignore")):
-            raise UnusableFile(f"it mixes UTF-8, as in `{accent[0]}`, with another encoding; save it all as UTF-8")
+    # One stray byte makes a UTF-8 file pass for Windows-1252, and every accent in it would be misread.
+    if decoded.original_encoding == "windows-1252" and not data.decode(errors="ignore").isascii():
+        raise UnusableFile("it mixes UTF-8 with another encoding; save it all as UTF-8")
     bom = "\ufeff" if decoded.detector.sniffed_encoding else ""
     return Text(decoded.unicode_markup or "", decoded.original_encoding or "utf-8", bom)
