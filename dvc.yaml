@@ -140,7 +140,7 @@ stages:
       - metrics/split.json: {cache: false}
 
   annotate:
-    desc: Name the clusters, apply review, and link mentions to tracks
+    desc: Score each mention's phrase, name the faces, apply review, and link mentions to tracks
     cmd: python -m mvad_names.warm stages/annotate.py
     deps:
       - stages/annotate.py
@@ -148,12 +148,15 @@ stages:
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/ingest/portraits.parquet
+      - data/ingest/captions.parquet
       - data/ingest/face_decisions.parquet
       - data/track
       - data/embed
       - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
+      - data/mentions/characters.parquet
+      - data/mentions/speakers.parquet
       - data/split/split.parquet
     params: [annotate]
     outs:
@@ -194,6 +197,8 @@ stages:
       - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
+      - data/mentions/characters.parquet
+      - data/mentions/speakers.parquet
       - data/split/split.parquet
       - data/annotate
       - data/actions
@@ -220,11 +225,12 @@ stages:
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
       - data/mentions/characters.parquet
+      - data/mentions/speakers.parquet
       - data/split/split.parquet
       - data/annotate
       - data/actions
       - data/train
-    params: [evaluate.classifier]
+    params: [evaluate.classifier, name.confidence]
     outs:
       - data/evaluate: {push: false}
     plots:
@@ -249,6 +255,8 @@ stages:
       - data/cluster
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
+      - data/mentions/characters.parquet
+      - data/mentions/speakers.parquet
       - data/mentions/rewrites.parquet
       - data/split/split.parquet
       - data/annotate

@@ -4,7 +4,7 @@ import pandas as pd
 
 from mvad_names.naming.evaluation.accuracy import accuracy_by_group, calibration, calibration_error
 from mvad_names.naming.evaluation.methods import try_methods
-from mvad_names.params.naming import EvaluateParams
+from mvad_names.params.naming import EvaluateParams, NameParams
 from mvad_names.project.movies import read_coefficients, read_held_out, read_trained_movies
 from mvad_names.project.plots import write_plot
 from mvad_names.project.stage import Stage, run
@@ -13,9 +13,10 @@ from mvad_names.tables.naming import ACCURACY, PREDICTIONS, VERB_SCORES
 
 def main(stage: Stage) -> None:
     params, data = stage.params(EvaluateParams), stage.data
-    coefficients = read_coefficients(data)
+    coefficients, confidence = read_coefficients(data), stage.params(NameParams).confidence
     parts = [
-        try_methods(one, coefficients, params.classifier) for one in read_held_out(data, read_trained_movies(data))
+        try_methods(one, coefficients, confidence, params.classifier)
+        for one in read_held_out(data, read_trained_movies(data))
     ]
     tried, table, bins = PREDICTIONS.empty(), ACCURACY.empty(), pd.DataFrame(columns=["confidence", "accuracy"])
     if parts:
@@ -33,7 +34,7 @@ def main(stage: Stage) -> None:
     overall = table[(table["subset"] == "all") & (table["group"] == "all")]
     for split, rows in overall.groupby("split"):
         rows = rows.set_index("method")
-        default = {column: rows[column]["default"] for column in ("mentions", "low", "high")}
+        default = {column: rows[column]["default"] for column in ("mentions", "low", "high", "right", "wrong", "left")}
         stage.metrics(**{str(split): rows["accuracy"].to_dict() | default})
     plots = stage.project.root / "metrics" / "plots"
     write_plot(plots / "accuracy.csv", overall.assign(method=overall["split"] + " " + overall["method"]))

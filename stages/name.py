@@ -22,9 +22,8 @@ def main(stage: Stage) -> None:
     names = stack(parts, NAMES.empty().assign(end=0))
     sure = names[names["written"]]
     NAMES.write(data, names)
-    captions = CAPTIONS.read(data)
     written = stack([sure, REWRITES.read(data)], sure)
-    NAMED_CAPTIONS.write(data, fill_captions(captions, written))
+    NAMED_CAPTIONS.write(data, fill_captions(CAPTIONS.read(data), written))
     write_named_files(data, written, stage.out / "files")
 
     stage.metrics(someones=len(names), filled=len(sure))

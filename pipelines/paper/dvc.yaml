@@ -17,6 +17,7 @@ stages:
       - data/mentions/mentions.parquet
       - data/mentions/portraits.parquet
       - data/mentions/characters.parquet
+      - data/mentions/speakers.parquet
       - data/split/split.parquet
       - data/annotate
       - data/actions

@@ -19,10 +19,11 @@ def looks(person: str) -> np.ndarray:
     return vector / np.linalg.norm(vector)
 
 
-def make_movie(script, portraits=None, verb="walk"):
+def make_movie(script, portraits=None, verb="walk", pronouns=None, speakers=None):
     """`script` has for each clip its faces (`"a b"`, the largest first) and its mentions (`"Ann ?"`; `?` is bare).
 
-    Clips and videos are `c0`, `c1`...; a trajectory is `c0/a`; a cluster has its person's name.
+    Clips and videos are `c0`, `c1`...; a trajectory is `c0/a`; a cluster has its person's name. `pronouns` are the
+    cast's, and `speakers` give the character who speaks in some of the clips.
     """
     ids = [f"c{index}" for index in range(len(script))]
     videos = pd.DataFrame({"video": ids, "width": 400, "height": 200, "fps": 25.0, "duration": 2.0})
@@ -47,7 +48,9 @@ def make_movie(script, portraits=None, verb="walk"):
     portraits = portraits or {}
     photos = pd.DataFrame({"character": list(portraits), "embedding": [looks(p) for p in portraits.values()]})
     present = presence(clips, faces, videos)
-    evidence = gather(faces, faces, faces, 0.4, present, mentions, photos)
+    cast = pd.DataFrame((pronouns or {}).items(), columns=["character", "pronoun"])
+    speaking = present.assign(character=present["clip"].map(speakers or {})).dropna(subset="character")
+    evidence = gather(faces, faces, faces, 0.4, present, photos, cast, speaking).told(mentions)
     return Movie("m", videos, clips, mentions, faces, present, evidence)
 
 

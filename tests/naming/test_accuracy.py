@@ -9,12 +9,15 @@ from mvad_names.naming.evaluation.table2 import over_seeds
 def test_accuracy_comes_by_group_with_wilsons_interval():
     right = [1.0] * 7 + [0.0] * 3
     tried = pd.DataFrame({"right": right, "people": [0] * 2 + [3] * 8, "paper": [True] * 4 + [False] * 6})
-    table = accuracy_by_group(tried.assign(method="default", split="test", mentions=1)).set_index(["subset", "group"])
+    table = accuracy_by_group(
+        tried.assign(method="default", split="test", mentions=1, written=[1.0] * 5 + [0] * 4 + [1])
+    ).set_index(["subset", "group"])
     reference = binomtest(7, 10).proportion_ci(method="wilson")
     figures = ["mentions", "accuracy", "low", "high"]
     assert table.loc[("all", "all"), figures].tolist() == pytest.approx([10, 0.7, reference.low, reference.high])
     assert table.loc[("all", "2+ in view"), figures[:2]].tolist() == [8, 5 / 8]
     assert table.loc[("paper", "1 mention"), figures[:2]].tolist() == [4, 1]
+    assert table.loc[("all", "all"), ["right", "wrong", "left"]].tolist() == [0.5, 0.1, 0.4]
 
 
 def test_the_calibration_error_is_the_mean_gap():

@@ -36,7 +36,8 @@ def test_the_face_that_does_the_verb_is_meant_though_it_is_small(movie):
 
 
 def test_of_two_faces_the_one_whose_mouth_moves_is_meant(movie):
-    film = replace(movie([*KNOWN, ("b a", "?")]), mouths=pd.Series({f"{LAST}/a": -0.5, f"{LAST}/b": -2.0}))
+    film = movie([*KNOWN, ("b a", "?")], verb="speak")
+    film = replace(film, mouths=pd.Series({f"{LAST}/a": -0.5, f"{LAST}/b": -2.0}))
     assert named(film)["character"].tolist() == ["Ann"]
 
 
@@ -52,8 +53,17 @@ def test_two_someones_of_a_caption_are_two_people(movie):
 
 
 def test_one_face_is_not_written_for_both_someones_of_a_caption(movie):
-    found = named(movie([*KNOWN, ("b", "? ?")]))
-    assert found.loc[found["written"], "character"].tolist() == ["Bob"]
+    film = movie([*KNOWN, ("b", "? ?")])
+    assert named(film)["written"].sum() <= 1
+    roles = film.mentions.assign(role=np.where(film.mentions["start"] > 0, "object", "subject"))
+    assert named(replace(film, mentions=roles)).query("written")[["start", "character"]].values.tolist() == [[0, "Bob"]]
+
+
+def test_a_face_that_was_refused_a_name_does_not_bring_it_into_a_caption(movie):
+    film = replace(movie([("a", "Ann")] * 9 + [("a", "?")]), answers=Answers(refused=[("c9/a", "Ann")]))
+    found = named(film)
+    assert not found["written"].item()
+    assert found["confidence"].item() < 0.3
 
 
 def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):

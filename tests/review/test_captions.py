@@ -56,7 +56,9 @@ def test_a_name_refused_on_a_sure_page_comes_back_first_and_is_not_proposed_agai
     tab.do("mentions", answers=[right | {"character": "Ana"}, wrong | {"refused": "Ana"}])
     tab.client = start_app()
     assert (tab.look()["sure"], tab.state["queues"]["answered"]) == (0, 1)
-    assert (4, None) in listed(tab.look(order="doubt"))[:2]
+    again = [one["label"] for one in tab.look(order="doubt")["questions"][:2] if one["clip"] == wrong["clip"]]
+    assert len(again) == 1
+    assert "Ana" not in again
 
 
 def test_undo_returns_to_the_someone_and_takes_back_the_faces_name_too(queue, made_up):

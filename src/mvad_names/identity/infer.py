@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from mvad_names.identity.by_captions import Floats, Sightings, doubt_swaps, infer
 from mvad_names.identity.by_looks import Likeness, beyond
@@ -28,6 +28,8 @@ NO_STRANGER = 1.5
 """Nats for a refusal of `unknown`. It is not certain, since the face may be a character whom nobody has named yet."""
 FALSE_SHARE = 0.2
 """False faces for each stranger."""
+MISREAD = 0.03
+"""The share of people whose looks suggest the other pronoun, however surely."""
 TINY = 1e-12
 PASSES = 3
 """Captions name the large clusters, whose looks name the small ones, which explain further captions."""
@@ -66,7 +68,9 @@ def identify(evidence: Evidence, answers: Answers) -> Identities:
     labels = pd.Index([*characters, UNKNOWN, WRONG])
     groups = Groups.of(evidence, answers, labels)
     likeness = Likeness.of(groups.members, evidence.embeddings, evidence.cut)
-    beliefs = _name_groups(evidence, groups, likeness, labels)
+    said = groups.refused[:, -1] | (groups.decided >= 0)
+    person = np.where(said, groups.decided != labels.get_loc(WRONG), groups.members @ evidence.person / likeness.sizes)
+    beliefs = _name_groups(evidence, groups, likeness, person, labels)
     # Captions and portraits do not tell a false face from a stranger. Only likeness to the decided ones does.
     as_wrong, as_stranger = (likeness.to_nearest(groups.decided == labels.get_loc(name)) for name in (WRONG, UNKNOWN))
     false_odds = FALSE_SHARE * np.expm1(as_wrong) / np.exp(as_stranger)
@@ -76,6 +80,8 @@ def identify(evidence: Evidence, answers: Answers) -> Identities:
     chances, decided = beliefs[groups.group], groups.decided[groups.group]
     beside = (evidence.together @ chances[:, :-2]).clip(max=1)
     chances[:, :-2] += (1 - beside) * likeness.strays(evidence.embeddings, groups.group, _likely(beliefs[:, :-2]))
+    chances *= person[groups.group, None]
+    chances[:, -1] += 1 - person[groups.group]
     refused = groups.refused[groups.group]
     chances[:, :-2] *= ~refused[:, :-2]
     chances[:, -1] *= ~refused[:, -1]
@@ -84,17 +90,19 @@ def identify(evidence: Evidence, answers: Answers) -> Identities:
     return Identities(labels.tolist(), decided, chances / chances.sum(axis=1, keepdims=True))
 
 
-def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, labels: pd.Index) -> Floats:
+def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, person: Floats, labels: pd.Index) -> Floats:
     """(groups, characters + 1): each one's chance of being each character, or nobody."""
-    count, shown = len(labels) - 2, groups.decided != len(labels) - 1
+    count, shown = len(labels) - 2, person > LIKELY
     members = sparse.diags_array(shown.astype(float)) @ groups.members
-    prominence = (evidence.prominence @ members.T).tocsr()[evidence.mention_clip]
+    prominence = (evidence.attention @ members.T).tocsr()
     sightings = Sightings.of(prominence, labels.get_indexer(evidence.mention_name), count)
     together = members @ evidence.together @ members.T
     together = (sparse.triu(together, 1) + sparse.tril(together, -1)).tocsr()
 
     portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(evidence.portrait_name), count)
     known = np.column_stack([portraits, np.zeros(len(portraits))]) + _answered(groups, likeness.sizes)
+    if evidence.she is not None:
+        known[:, :-1] += _by_pronoun(groups.members @ evidence.she / likeness.sizes, evidence.called_she(labels[:-2]))
     usual = np.sqrt(sightings.frequency)
     odds = CHARACTER_ODDS * usual / usual.sum()
     beliefs = softmax(known + np.append(np.log(odds), 0), axis=1)
@@ -119,6 +127,12 @@ def _answered(groups: Groups, sizes: Floats) -> Floats:
     nats = DECIDED_PART * (votes / np.bincount(groups.cluster, sizes)[:, None])[groups.cluster]
     nats -= groups.refused[:, :-1] * np.append(np.full(nobody, CERTAIN), NO_STRANGER)
     return np.where(decided[:, None], -CERTAIN * ~given, nats)
+
+
+def _by_pronoun(she: Floats, called_she: Floats) -> Floats:
+    """(groups, characters): the nats for a group's looks going with the pronoun of each character."""
+    seems = MISREAD + (1 - 2 * MISREAD) * expit(she)
+    return np.log(2 * (np.outer(seems, called_she) + np.outer(1 - seems, 1 - called_she)))
 
 
 def _likely(beliefs: Floats) -> Floats:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from mvad_names.naming.cues import CHARACTER_CUES, FACE_CUES, Story
 from mvad_names.naming.movies import Movie
 from mvad_names.naming.people import People
+from mvad_names.naming.phrases import SPEECH
 
+KEYS = ["clip", "caption", "start"]
 MOST_PEOPLE = 12
 """Of a crowd, only the most prominent are weighed."""
 SEEN_TWICE = 0.02
@@ -40,9 +42,10 @@ def find_candidates(
     """The candidates for `mentions`, whose own names are never read.
 
     Characters are known through the mentions in `known` alone, from which `people` must come too. `beside` holds
-    all the mentions of the same clips, whose names, if any, count for all but themselves.
+    all the mentions of the same clips, whose names, if any, count for all but themselves. A mention cannot
+    have the name in its column `refused`, if there is one.
     """
-    mentions = mentions.reset_index(drop=True)
+    mentions, beside = (_with_phrases(rows, movie.phrases) for rows in (mentions, beside))
     pairs = pair_up(movie, mentions.assign(turn=_turns(mentions, beside)), people)
     at, shape = (pairs["mention"], pairs["place"]), (len(mentions), pairs["place"].to_numpy().max(initial=0) + 1)
     face_cues = np.zeros((*shape, len(FACE_CUES)), np.float32)
@@ -52,11 +55,14 @@ def find_candidates(
 
     seen = pairs[pairs["place"] > 0]
     identity = np.zeros((*shape, len(people.characters)), np.float32)
-    identity[seen["mention"], seen["place"]] = people.identity[seen["person"].to_numpy(np.intp)]
+    at, person = (seen["mention"], seen["place"]), seen["person"].to_numpy(np.intp)
+    identity[at] = people.identity[person]
     # A stranger, or someone out of view, may be any character who is not in view already.
     absent = people.frequency * (1 + SEEN_TWICE - identity.sum(axis=1).clip(max=1))
     identity[:, 0] = absent / absent.sum(axis=1, keepdims=True)
-    identity += stranger[..., None] * identity[:, :1]
+    identity[at] += stranger[at][:, None] * identity[seen["mention"], 0] * ~people.refused[person]
+    if "refused" in mentions:
+        identity *= (mentions[["refused"]].to_numpy(object) != people.characters.to_numpy(object))[:, None]
 
     story = Story(movie.clips, mentions, known, beside, people)
     character_cues = np.zeros((len(mentions), len(people.characters), len(CHARACTER_CUES)), np.float32)
@@ -68,27 +74,41 @@ def find_candidates(
 def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFrame:
     """A row for each `mention` (a row number) and `place`: 0 for "out of view", then each person in its clip.
 
-    It has the mention's `verb`, `role` and `turn`, the columns of `People.table`, and the `verb_score`.
+    It has the mention's `role`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score` and the
+    `verb_score`. `trajectory` is the person's face that suits the mention best.
     """
-    own = mentions[["clip", "verb", "role", "turn"]].assign(mention=np.arange(len(mentions)))
-    table = people.table.assign(person=np.arange(len(people.table)), place=people.table["rank"] + 1)
-    pairs = own.merge(table[table["place"] <= MOST_PEOPLE], on="clip", validate="m:m")
-
-    # One of a person's tracks shows the action, and nothing says which: the likelihoods are averaged.
-    faces = people.faces[["clip", "trajectory", "person"]]
-    tracks = movie.verb_scores.merge(faces, on=["clip", "trajectory"], validate="m:m").sort_values(
-        "score", kind="stable"
+    own = mentions[[*KEYS, "verb", "role", "turn"]].assign(
+        mention=np.arange(len(mentions)), speaks=mentions["verb"].isin(SPEECH)
     )
-    acted = tracks.assign(odds=np.exp(tracks["score"])).groupby(["person", "verb"], as_index=False)
-    acted = acted.agg(odds=("odds", "mean"), acting=("trajectory", "last"))
-    pairs = pairs.merge(acted, how="left", on=["person", "verb"], validate="m:1")
-    pairs = pairs.assign(verb_score=np.log(pairs["odds"]), trajectory=pairs["acting"].fillna(pairs["trajectory"]))
+    faces = own.merge(people.faces[["clip", "trajectory", "person", "prominence"]], on="clip", validate="m:m")
+    # One of a person's tracks or crops shows what is said, and nothing tells which: the likelihoods are averaged.
+    by_verb = ["clip", "verb", "trajectory"]
+    verbs = movie.verb_scores.assign(odds=np.exp(pd.col("score"))).groupby(by_verb)["odds"].mean()
+    phrases = np.exp(movie.phrase_scores.set_index([*KEYS, "trajectory"])["score"])
+    weight = faces["prominence"] / faces.groupby(["mention", "person"])["prominence"].transform("sum")
+    verb, phrase = (_look_up(odds, faces) for odds in (verbs, phrases))
+    faces = faces.assign(verb_score=weight * verb, phrase_score=weight * phrase, suits=weight * verb * phrase)
+    persons = faces.sort_values("suits", kind="stable").groupby(["mention", "person"])
+    found = np.log(persons[["verb_score", "phrase_score"]].sum()).assign(trajectory=persons["trajectory"].last())
+
+    pairs = found.reset_index().join(people.table.drop(columns="clip"), on="person", validate="m:1")
+    pairs = pairs.merge(own, on="mention", validate="m:1")
+    pairs = pairs[pairs["rank"] < MOST_PEOPLE].assign(place=pd.col("rank") + 1)
     return pd.concat([own.assign(place=0), pairs], ignore_index=True)
+
+
+def _look_up(odds: pd.Series, faces: pd.DataFrame) -> NDArray[np.float64]:
+    """1 for a face that has none."""
+    return odds.reindex(pd.MultiIndex.from_frame(faces[odds.index.names]), fill_value=1).to_numpy(float)
+
+
+def _with_phrases(mentions: pd.DataFrame, phrases: pd.DataFrame) -> pd.DataFrame:
+    same = pd.MultiIndex.from_frame(phrases.loc[phrases["same"], KEYS])
+    return mentions.reset_index(drop=True).assign(same=pd.MultiIndex.from_frame(mentions[KEYS]).isin(same))
 
 
 def _turns(mentions: pd.DataFrame, beside: pd.DataFrame) -> NDArray[np.float64]:
     """Each mention's place among its caption's, from 0 to 1; 0.5 for a lone one."""
-    keys = ["clip", "caption", "start"]
-    every = pd.concat([mentions[keys], beside[keys]]).drop_duplicates()
+    every = pd.concat([mentions[KEYS], beside[KEYS]]).drop_duplicates()
     starts = every.groupby(["clip", "caption"])["start"]
     return ((starts.rank() - 0.5) / starts.transform("size")).to_numpy()[: len(mentions)]

@@ -21,8 +21,6 @@ NEIGHBOURS = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 """How much a clip so many places away counts."""
 NEARBY_GAIN = 4
 """A character in the very next clip is taken to be 1 + this times as likely as one who is nowhere near."""
-UNSEEN_PRONOUNS = 0.3
-"""Each pronoun counts as said of each character this often before any caption, as the parser may err."""
 
 
 class Cue(NamedTuple):
@@ -51,15 +49,32 @@ FACE_CUES: dict[str, Cue] = {}
 CHARACTER_CUES: dict[str, Cue] = {}
 
 
-def cue[F: Callable[[Any], Any]](kind: dict[str, Cue], prior: float, spread: float) -> Callable[[F], F]:
+def cue[F: Callable[[Any], Any]](
+    kind: dict[str, Cue], prior: float, spread: float, speaking: float | None = None
+) -> Callable[[F], F]:
+    """With the prior `speaking`, a face cue has a coefficient of its own for people who speak.
+
+    The camera cuts to a speaker, so what is learnt from dialogue does not hold for descriptions.
+    """
+
     def register(measure: F) -> F:
-        kind[measure.__name__] = Cue(measure, prior, spread)
+        name = measure.__name__
+        if speaking is None:
+            kind[name] = Cue(measure, prior, spread)
+        else:
+            kind[name] = Cue(lambda pairs: measure(pairs) * ~pairs["speaks"], prior, spread)
+            kind[f"{name}_speaking"] = Cue(lambda pairs: measure(pairs) * pairs["speaks"], speaking, spread)
         return measure
 
     return register
 
 
-@cue(FACE_CUES, prior=-2.5, spread=1.0)
+@cue(FACE_CUES, prior=1.0, spread=0.4)
+def phrase(pairs: pd.DataFrame) -> pd.Series:
+    return pairs["phrase_score"]
+
+
+@cue(FACE_CUES, prior=-3.0, spread=1.0, speaking=-2.5)
 def out_of_view(pairs: pd.DataFrame) -> pd.Series:
     return pairs["place"] == 0
 
@@ -69,32 +84,32 @@ def out_of_view_object(pairs: pd.DataFrame) -> pd.Series:
     return out_of_view(pairs) & (pairs["role"] != "subject")
 
 
-@cue(FACE_CUES, prior=1.5, spread=1.0)
+@cue(FACE_CUES, prior=0.5, spread=1.0, speaking=1.5)
 def time(pairs: pd.DataFrame) -> pd.Series:
     return _against_most(pairs, np.log(pairs["share"]))
 
 
-@cue(FACE_CUES, prior=1.5, spread=1.0)
+@cue(FACE_CUES, prior=1.0, spread=1.0, speaking=1.5)
 def size(pairs: pd.DataFrame) -> pd.Series:
     return _against_most(pairs, np.log(pairs["size"]))
 
 
-@cue(FACE_CUES, prior=-1.2, spread=1.0)
+@cue(FACE_CUES, prior=-0.8, spread=1.0, speaking=-1.2)
 def side(pairs: pd.DataFrame) -> pd.Series:
     return pairs["side"] ** 2
 
 
-@cue(FACE_CUES, prior=0.5, spread=0.6)
+@cue(FACE_CUES, prior=0.1, spread=0.6, speaking=0.5)
 def clear(pairs: pd.DataFrame) -> pd.Series:
     return _against_most(pairs, pairs["clear"])
 
 
-@cue(FACE_CUES, prior=1.5, spread=1.5)
+@cue(FACE_CUES, prior=0.0, spread=1.5, speaking=1.5)
 def mouth(pairs: pd.DataFrame) -> pd.Series:
     return _against_most(pairs, pairs["mouth"])
 
 
-@cue(FACE_CUES, prior=0.0, spread=0.5)
+@cue(FACE_CUES, prior=0.0, spread=0.5, speaking=0.0)
 def early(pairs: pd.DataFrame) -> pd.Series:
     return 0.5 - pairs["when"]
 
@@ -139,30 +154,29 @@ def seen_nearby(story: Story) -> Floats:
 @cue(CHARACTER_CUES, prior=0.8, spread=0.4)
 def pronoun(story: Story) -> Floats:
     """The log of how much likelier each character makes the caption's own "he" or "she"."""
-    pronouns, told = pd.Index(["he", "she"]), story.known.dropna(subset=["character", "pronoun"])
-    counts = np.full((len(pronouns), len(story.people.characters)), UNSEEN_PRONOUNS)
-    np.add.at(counts, (pronouns.get_indexer(pd.Index(told["pronoun"])), story.character(told)), 1)
-    # The last row, of zeros, is where a mention without a pronoun lands.
-    odds = np.vstack([np.log(2 * counts / counts.sum(axis=0)), np.zeros(counts.shape[1])])
-    return odds[pronouns.get_indexer(pd.Index(story.mentions["pronoun"]))]
+    she, said = story.people.called_she, story.mentions[["pronoun"]].to_numpy(object)
+    return np.log(np.select([said == "she", said == "he"], [2 * she, 2 * (1 - she)], 1))
 
 
-@cue(CHARACTER_CUES, prior=-2.0, spread=1.0)
+@cue(CHARACTER_CUES, prior=-4.0, spread=1.5)
 def twice_in_caption(story: Story) -> Floats:
-    return _named_beside(story, same_caption=True)
+    return _named_beside(story, apart=True)
 
 
 @cue(CHARACTER_CUES, prior=0.0, spread=1.0)
 def twice_in_clip(story: Story) -> Floats:
-    return _named_beside(story, same_caption=False)
+    return _named_beside(story, apart=False)
 
 
 def other_mentions(mentions: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
-    """The rows of `others` with each `mention` (a row number) in their clip but themselves, and `same_caption`."""
-    own = mentions[["clip", "caption", "start"]].assign(mention=np.arange(len(mentions)))
+    """The rows of `others` with each `mention` (a row number) in their clip but themselves.
+
+    They are `apart` if they share a caption, and its words do not say that the later one is the `same` person.
+    """
+    own = mentions[["clip", "caption", "start", "same"]].assign(mention=np.arange(len(mentions)))
     pairs = own.merge(others, on="clip", suffixes=("_own", ""), validate="m:m")
-    pairs["same_caption"] = pairs["caption_own"] == pairs["caption"]
-    return pairs[~pairs["same_caption"] | (pairs["start_own"] != pairs["start"])]
+    beside, later = pairs["caption_own"] == pairs["caption"], pairs["start"] - pairs["start_own"]
+    return pairs.assign(apart=beside & ~np.where(later > 0, pairs["same"], pairs["same_own"]))[~beside | (later != 0)]
 
 
 def _against_most(pairs: pd.DataFrame, values: Any) -> pd.Series:
@@ -180,11 +194,11 @@ def _nearby(story: Story, clips: pd.Series, found: Floats) -> Floats:
     return np.log1p(NEARBY_GAIN * around)
 
 
-def _named_beside(story: Story, same_caption: bool) -> Floats:
+def _named_beside(story: Story, apart: bool) -> Floats:
     """How often each character is named elsewhere in the mention's caption, or in the clip's other captions."""
     named = story.beside[story.character(story.beside) >= 0]
-    pairs = other_mentions(story.mentions, named[["clip", "caption", "start", "character"]])
-    pairs = pairs[pairs["same_caption"] == same_caption]
+    pairs = other_mentions(story.mentions, named[["clip", "caption", "start", "same", "character"]])
+    pairs = pairs[pairs["apart"] == apart]
     counts = np.zeros((len(story.mentions), len(story.people.characters)))
     np.add.at(counts, (pairs["mention"].to_numpy(), story.character(pairs)), 1)
     return counts

@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import expit, logit, softmax
 
-from mvad_names.naming.candidates import Candidates
+from mvad_names.naming.candidates import KEYS, Candidates
 from mvad_names.naming.cues import CHARACTER_CUES, FACE_CUES, other_mentions
+from mvad_names.naming.people import LIKELY
 
 Floats = NDArray[np.float64]
 
@@ -30,66 +31,84 @@ TINY = 1e-30
 
 
 def decide(candidates: Candidates, coefficients: pd.Series) -> pd.DataFrame:
-    """The mentions with their likeliest character as `guess`, its `confidence`, and the `trajectory` that is meant."""
-    found, nameless = among_characters(candidates, coefficients)
-    odds = coefficients["confidence_slope"] * log_odds(found["confidence"]) + coefficients["confidence_shift"]
-    return found.assign(confidence=expit(odds) * (1 - nameless))
-
-
-def among_characters(candidates: Candidates, coefficients: pd.Series) -> tuple[pd.DataFrame, Floats]:
-    """As `decide`, uncalibrated and supposing that each mention is of a known character; and the chance of none."""
-    mentions, characters = candidates.mentions, candidates.people.characters
-    if not len(characters) or not len(mentions):
-        return mentions.assign(guess=None, confidence=0.0, trajectory=None), np.ones(len(mentions))
-    faces, _, alone = factors(candidates, coefficients)
-    chances = _together(mentions, alone / alone.sum(axis=1, keepdims=True), coefficients)
-    rows, best = np.arange(len(mentions)), chances.argmax(axis=1)
-    place = (faces * candidates.identity[rows, :, best]).argmax(axis=1)
-    found = mentions.assign(
-        guess=characters.take(best), confidence=chances[rows, best], trajectory=candidates.trajectory[rows, place]
+    """The mentions with their likeliest `character`, its `confidence`, and the `trajectory` that is meant."""
+    chances = joint_chances(candidates, coefficients)
+    mentions, rows, places = candidates.mentions, np.arange(len(chances)), chances.sum(axis=2)
+    if not len(characters := candidates.people.characters):
+        return mentions.assign(character=None, confidence=0.0, trajectory=candidates.trajectory[rows, places.argmax(1)])
+    best, odds = best_guess(chances)
+    confidence = expit(coefficients["confidence_slope"] * odds + coefficients["confidence_shift"])
+    confidence *= 1 - chances[..., -1].sum(axis=1)
+    # A likely name and its face go together, so that accepting the one may label the other.
+    place = np.where(confidence > LIKELY, chances[rows, :, best].argmax(axis=1), places.argmax(axis=1))
+    return mentions.assign(
+        character=characters.take(best), confidence=confidence, trajectory=candidates.trajectory[rows, place]
     )
-    return found, _nameless(candidates, faces, coefficients)
 
 
-def factors(candidates: Candidates, coefficients: pd.Series) -> tuple[Floats, Floats, Floats]:
-    """The factor of each face and of each character, and their product summed over the faces, (M, characters)."""
-    faces = softmax(candidates.face_cues @ coefficients[list(FACE_CUES)].to_numpy(), axis=1)
-    named = softmax(candidates.character_cues @ coefficients[list(CHARACTER_CUES)].to_numpy(), axis=1)
-    return faces, named, np.einsum("mj,mjk->mk", faces, candidates.identity) * named + TINY
+def joint_chances(candidates: Candidates, coefficients: pd.Series) -> Floats:
+    """(M, J, characters + 1): of each mention meaning the person in each place, and that being each character.
 
-
-def log_odds(chances: pd.Series) -> Floats:
-    return logit(chances.to_numpy().clip(1 - SUREST, SUREST))
-
-
-def _nameless(candidates: Candidates, faces: Floats, coefficients: pd.Series) -> Floats:
-    """Each mention's chance of meaning someone whom no caption, portrait or reviewer has named.
-
-    Named mentions never do, so they cannot show how often a bare one does. That share is estimated from the mentions
-    at hand, by expectation-maximisation: it is high if the faces that they point to are mostly strangers'.
+    The last column is a person whom no caption, portrait or reviewer has named. Named mentions never mean one, so
+    they cannot show how often a bare one does.
     """
+    faces, named = factors(candidates, coefficients)
+    known = _normalised(faces[..., None] * candidates.identity * named[:, None])
     stranger = candidates.stranger
-    if_character = (faces * candidates.identity.any(axis=2)).sum(axis=1)  # any place but the padding
-    if_nameless = faces[:, 0] + (faces * stranger * np.exp(-coefficients["stranger"] * stranger)).sum(axis=1)
-    chances = np.zeros(len(faces))
+    nameless = faces * stranger * np.exp(-coefficients["stranger"] * stranger)
+    nameless[:, 0] = faces[:, 0]
+    share = _nameless_share(known.sum(axis=(1, 2)), nameless.sum(axis=1), named.shape[1])
+    alone = np.concatenate([(1 - share) * known, share * nameless[..., None]], axis=2)
+    return _together(candidates.mentions, alone, coefficients)
+
+
+def best_guess(chances: Floats) -> tuple[NDArray[np.intp], Floats]:
+    """The likeliest character by `joint_chances`, and its log-odds against the other characters."""
+    named = chances[..., :-1].sum(axis=1) + TINY
+    return named.argmax(axis=1), logit((named.max(axis=1) / named.sum(axis=1)).clip(1 - SUREST, SUREST))
+
+
+def factors(candidates: Candidates, coefficients: pd.Series) -> tuple[Floats, Floats]:
+    """exp(face cues), (M, J), and exp(character cues), (M, characters), each scaled so that none overflows."""
+    faces = candidates.face_cues @ coefficients[list(FACE_CUES)].to_numpy()
+    faces[:, 1:][pd.isna(candidates.trajectory[:, 1:])] = -np.inf
+    named = candidates.character_cues @ coefficients[list(CHARACTER_CUES)].to_numpy()
+    return softmax(faces, axis=1), np.exp(named - named.max(axis=1, keepdims=True, initial=-np.inf))
+
+
+def _nameless_share(if_character: Floats, if_nameless: Floats, characters: int) -> float:
+    """By expectation-maximisation: it is high if the faces that the mentions point to are mostly strangers'."""
+    chances = np.zeros(len(if_character))
     for _ in range(SHARE_ROUNDS):
         # As if each character, and one nameless person, had been meant once before.
-        share = (chances.sum() + 1) / (len(chances) + len(candidates.people.characters) + 1)
+        share = (chances.sum() + 1) / (len(chances) + characters + 1)
         chances = share * if_nameless / (share * if_nameless + (1 - share) * if_character + TINY)
-    return chances
+    return float(share)
 
 
 def _together(mentions: pd.DataFrame, alone: Floats, coefficients: pd.Series) -> Floats:
-    """Belief propagation between the mentions of each clip; exact where a clip has two."""
-    pairs = other_mentions(mentions, mentions[["clip", "caption", "start"]].assign(other=np.arange(len(mentions))))
+    """Belief propagation between the mentions of each clip; exact where a clip has two.
+
+    Two mentions are of one person if they are of one face, whoever that is, or of one character.
+    """
+    chances = _normalised(alone)
+    pairs = other_mentions(mentions, mentions[[*KEYS, "same"]].assign(other=np.arange(len(mentions))))
     to, sender = pairs["mention"].to_numpy(), pairs["other"].to_numpy()
-    nats = np.where(pairs["same_caption"], coefficients["twice_in_caption"], coefficients["twice_in_clip"])
+    twice = np.expm1(np.where(pairs["apart"], coefficients["twice_in_caption"], coefficients["twice_in_clip"]))
     reverse = np.empty(len(pairs), np.intp)
     reverse[np.lexsort((sender, to))] = np.lexsort((to, sender))
+    rows, firsts = np.unique(to, return_index=True)
 
-    scores, messages = np.log(alone), np.zeros((len(pairs), alone.shape[1]))
+    messages = np.ones((len(pairs), *alone.shape[1:]))
     for _ in range(ROUNDS if len(pairs) else 0):
-        messages = np.log1p(np.expm1(nats)[:, None] * softmax(scores[sender] - messages[reverse], axis=1))
-        scores = np.log(alone)
-        np.add.at(scores, to, messages)
-    return softmax(scores, axis=1)
+        sent = _normalised(chances[sender] / messages[reverse])
+        face, character = sent.sum(axis=2, keepdims=True), sent.sum(axis=1, keepdims=True)
+        # Two who are out of view, or two who have no name, need not be one.
+        face[:, 0] = character[..., -1] = sent[:, 0] = sent[..., -1] = 0
+        messages = 1 + twice[:, None, None] * (face + character - sent)
+        chances[rows] = _normalised(alone[rows] * np.multiply.reduceat(messages, firsts))
+    return chances
+
+
+def _normalised(chances: Floats) -> Floats:
+    return chances / (chances.sum(axis=(1, 2), keepdims=True) + TINY)

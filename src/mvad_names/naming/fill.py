@@ -5,8 +5,8 @@ from collections import defaultdict
 import pandas as pd
 
 from mvad_names.captions.edit import replace_spans
-from mvad_names.identity.infer import Identities, identify
-from mvad_names.naming.candidates import find_candidates
+from mvad_names.identity.infer import Identities
+from mvad_names.naming.candidates import Candidates, find_candidates
 from mvad_names.naming.decide import decide
 from mvad_names.naming.movies import CAPTION, Movie
 from mvad_names.naming.people import people_in_view
@@ -26,17 +26,20 @@ def name_mentions(
     mentions = movie.mentions if mentions is None else mentions
     bare = mentions["character"].isna() & (mentions["origin"] != "review")
     known = movie.mentions.dropna(subset="character")
-    people = people_in_view(movie, identities or identify(movie.evidence, movie.answers), known)
-    found = decide(find_candidates(movie, mentions[bare], people, known, mentions), coefficients)
-    return found.assign(character=found["guess"], written=sure_enough(found, confidence))
+    people = people_in_view(movie, known, identities)
+    return write_names(find_candidates(movie, mentions[bare], people, known, mentions), coefficients, confidence)
 
 
-def sure_enough(found: pd.DataFrame, confidence: float) -> pd.Series:
-    """Which guesses have `confidence`. To be written twice in a caption, a name needs it for both together."""
+def write_names(candidates: Candidates, coefficients: pd.Series, confidence: float) -> pd.DataFrame:
+    """As `decide`, with whether each name is sure enough to be `written`.
+
+    To be written twice in a caption, it needs `confidence` for both together.
+    """
+    found = decide(candidates, coefficients)
     # Beside one face, each SOMEONE of "SOMEONE hugs SOMEONE" is likely to be that face, but both together are not.
     surest = found.sort_values("confidence", ascending=False, kind="stable")
-    doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "guess")]).cumsum()
-    return (doubt.clip(upper=1) <= 1 - confidence).reindex(found.index)
+    doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "character")]).cumsum()
+    return found.assign(written=doubt.clip(upper=1) <= 1 - confidence)
 
 
 def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:

@@ -12,10 +12,9 @@ import pandas as pd
 from scipy.optimize import minimize
 from scipy.special import log_expit
 
-from mvad_names.identity.infer import identify
 from mvad_names.naming.candidates import Candidates, find_candidates
 from mvad_names.naming.cues import CHARACTER_CUES
-from mvad_names.naming.decide import CALIBRATION, PRIOR, TERMS, Floats, among_characters, factors, log_odds
+from mvad_names.naming.decide import CALIBRATION, PRIOR, TERMS, TINY, Floats, best_guess, factors, joint_chances
 from mvad_names.naming.movies import Movie
 from mvad_names.naming.people import people_in_view
 from mvad_names.tables.rows import by_movie
@@ -48,7 +47,7 @@ def learn_coefficients(movies: Iterable[Movie], folds: list[pd.DataFrame], score
             clips = mentions_of(movie.name)["clip"]
             if len(clips):
                 hidden, known = training[training["clip"].isin(clips)], training[~training["clip"].isin(clips)]
-                people = people_in_view(movie, identify(movie.evidence.told(known), movie.answers), known)
+                people = people_in_view(movie, known)
                 scored, beside = replace(movie, verb_scores=scores_of(movie.name)), movie.mentions["clip"].isin(clips)
                 examples.append(find_candidates(scored, hidden, people, known, movie.mentions[beside]))
     coefficients = _likeliest(examples)
@@ -78,7 +77,8 @@ def _likeliest(examples: list[Candidates]) -> pd.Series:
 def _surprise(candidates: Candidates, truth: np.ndarray, coefficients: pd.Series) -> tuple[float, Floats]:
     """The negative log-likelihood of the true characters (-1 for one who is not known), and its slope."""
     rows = np.flatnonzero(truth >= 0)
-    faces, named, scores = factors(candidates, coefficients)
+    faces, named = factors(candidates, coefficients)
+    scores = np.einsum("mj,mjk->mk", faces, candidates.identity) * named + TINY
     total, own = scores.sum(axis=1), scores[rows, truth[rows]]
     # The slope is what the model expects of each cue, less what it expects once told the name.
     by_face = faces * (candidates.identity @ named[:, :, None].astype(np.float32))[..., 0] / total[:, None]
@@ -95,10 +95,12 @@ def _calibrate(examples: list[Candidates], coefficients: pd.Series) -> Floats:
     """The scaling under which the examples' guesses are right as often as they claim."""
     # In an example each mention knew the names of the others in its clip. Here all are hidden, as in evaluation.
     keep = np.array([not name.startswith("twice") for name in CHARACTER_CUES])
-    hidden = (replace(one, character_cues=one.character_cues * keep) for one in examples)
-    found = [among_characters(one, coefficients)[0] for one in hidden]
-    odds = np.concatenate([[], *(log_odds(rows["confidence"]) for rows in found)])
-    sign = np.concatenate([[], *(np.where(rows["guess"] == rows["character"], 1, -1) for rows in found)])
+    odds, sign = np.zeros((2, 0))
+    for one in examples:
+        if len(one.people.characters):
+            best, own = best_guess(joint_chances(replace(one, character_cues=one.character_cues * keep), coefficients))
+            right = one.people.characters.take(best) == one.mentions["character"].array
+            odds, sign = np.append(odds, own), np.append(sign, np.where(right, 1, -1))
     prior, spread = TERMS.loc[list(CALIBRATION)].to_numpy().T
 
     def cost(scaling: Floats) -> float:

@@ -6,7 +6,7 @@ from typing import Self
 import pandas as pd
 
 from mvad_names.identity.evidence import Answers, Evidence
-from mvad_names.tables.naming import VERB_SCORES
+from mvad_names.tables.naming import PHRASE_SCORES, PHRASES, VERB_SCORES
 
 CAPTION = ["movie", "clip", "caption"]
 MENTION = [*CAPTION, "start"]
@@ -28,12 +28,19 @@ class Movie:
     answers: Answers = field(default_factory=Answers)
     mouths: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
     """The log of how much each trajectory's mouth moves, where that was measured."""
+    phrases: pd.DataFrame = field(default_factory=PHRASES.empty)
+    phrase_scores: pd.DataFrame = field(default_factory=PHRASE_SCORES.empty)
     verb_scores: pd.DataFrame = field(default_factory=VERB_SCORES.empty)
 
     @property
     def training_mentions(self) -> pd.DataFrame:
         """All that evaluation may know of the captions' names."""
         return named_in(self.mentions, "train")
+
+    def described(self, phrases: pd.DataFrame, scores: pd.DataFrame, pronouns: pd.DataFrame) -> Self:
+        """The movie with its rows of `PHRASES`, `PHRASE_SCORES` and `PRONOUN_SCORES`."""
+        evidence = self.evidence.described(scores, pronouns).told(self.mentions)
+        return replace(self, phrases=phrases, phrase_scores=scores, evidence=evidence)
 
     def reviewed(self, mentions: pd.DataFrame, answers: Answers) -> Self:
         """The movie with these in place of its own."""

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from mvad_names.identity.infer import Identities
+from mvad_names.identity.infer import Identities, identify
 from mvad_names.naming.movies import Movie
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
@@ -24,24 +24,30 @@ class People:
     table: pd.DataFrame
     """A row for each clip and person, the most prominent first.
 
-    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `stranger` (the chance of being no character) and the most
-    prominent `trajectory`.
+    It has `clip`, `rank`, `presence`'s numbers, `mouth`, and `stranger`: the chance of being no character.
     """
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
     characters: pd.Index
     frequency: NDArray[np.float64]
     """Each character's share of the mentions."""
+    called_she: NDArray[np.float64]
+    """The chance that a pronoun for each character is `she`."""
     identity: NDArray[np.float32]
     """(people, characters)."""
+    refused: NDArray[np.bool_]
+    """(people, characters): a reviewer said that they are not that character."""
 
 
-def people_in_view(movie: Movie, identities: Identities, known: pd.DataFrame) -> People:
-    """Who is in view. `identities` come from the `known` mentions."""
-    chances = pd.DataFrame(identities.chances, movie.evidence.trajectories, identities.labels)
+def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | None = None) -> People:
+    """Who is in view, as far as the `known` mentions tell. `identities`, if at hand, are those of the whole movie."""
+    evidence = movie.evidence if identities else movie.evidence.told(known)
+    identities = identities or identify(evidence, movie.answers)
+    chances = pd.DataFrame(identities.chances, evidence.trajectories, identities.labels)
     faces = movie.presence
     decided = faces["label"].fillna(faces["trajectory"].map(dict(movie.answers.decided)).astype("str"))
-    faces, decided = faces[decided != WRONG], decided[decided != WRONG]
+    false = np.where(decided.isna(), faces["trajectory"].map(chances[WRONG]) > LIKELY, decided == WRONG)
+    faces, decided = faces[~false], decided[~false]
     names = {*identities.characters, *known["character"].dropna(), *decided.dropna()} - {UNKNOWN}
     characters = pd.Index(sorted(names), dtype="str")
     row = chances.index.get_indexer(pd.Index(faces["trajectory"]))
@@ -51,7 +57,7 @@ def people_in_view(movie: Movie, identities: Identities, known: pd.DataFrame) ->
 
     # A character's clusters are one person. Any other cluster is a person of its own.
     sure, character = np.nonzero(identity > LIKELY)
-    who = movie.evidence.cluster[row]
+    who = evidence.cluster[row]
     who[sure] = -1 - character
     clip, clips = pd.factorize(faces["clip"])
     person = faces.assign(code=clip, who=who).groupby(["code", "who"]).ngroup().to_numpy(np.intp)
@@ -65,8 +71,6 @@ def people_in_view(movie: Movie, identities: Identities, known: pd.DataFrame) ->
     mean = sparse.csr_array((share / stay[person], (person, np.arange(len(faces)))), shape=(len(order), len(faces)))
     mouth = pd.Series(movie.mouths.reindex(faces["trajectory"]).to_numpy(float))
     identity = mean.astype(np.float32) @ identity
-    shown = np.zeros(len(order), np.intp)
-    np.put(shown, person[rising := np.argsort(prominence, kind="stable")], rising)  # the last one put stays
     table = pd.DataFrame(
         {
             "clip": clips.take(clip_of),
@@ -76,11 +80,15 @@ def people_in_view(movie: Movie, identities: Identities, known: pd.DataFrame) ->
             **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
             "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
             "stranger": 1 - identity.sum(axis=1).clip(0, 1),
-            "trajectory": faces["trajectory"].array.take(shown),
         }
     )
     counts = known["character"].value_counts().reindex(characters, fill_value=0).to_numpy() + UNSEEN_MENTIONS
-    return People(table, faces.assign(person=person), characters, counts / counts.sum(), identity)
+    faces, refused = faces.assign(person=person), np.zeros(identity.shape, bool)
+    if movie.answers.refused:
+        said = pd.DataFrame(list(movie.answers.refused), columns=["trajectory", "name"])
+        said = said[said["name"].isin(characters)].merge(faces, on="trajectory", validate="m:m")
+        refused[said["person"], characters.get_indexer(pd.Index(said["name"]))] = True
+    return People(table, faces, characters, counts / counts.sum(), evidence.called_she(characters), identity, refused)
 
 
 def mouth_movement(tracks: pd.DataFrame) -> pd.Series:

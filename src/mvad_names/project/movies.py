@@ -15,9 +15,19 @@ from mvad_names.naming.movies import MENTION, Movie
 from mvad_names.naming.people import mouth_movement
 from mvad_names.naming.presence import presence
 from mvad_names.tables.actions import ACTIONS
-from mvad_names.tables.captions import CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SPLIT
+from mvad_names.tables.captions import CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SPEAKERS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS, PORTRAIT_EMBEDDINGS
-from mvad_names.tables.naming import CLIP_TRACKS, COEFFICIENTS, LABELS, PARTS, REFUSALS, VERB_SCORES
+from mvad_names.tables.naming import (
+    CLIP_TRACKS,
+    COEFFICIENTS,
+    LABELS,
+    PARTS,
+    PHRASE_SCORES,
+    PHRASES,
+    PRONOUN_SCORES,
+    REFUSALS,
+    VERB_SCORES,
+)
 from mvad_names.tables.rows import by_movie
 from mvad_names.tables.source import PORTRAITS, VIDEOS
 from mvad_names.tables.tracks import TRAJECTORIES
@@ -41,18 +51,23 @@ def read_portraits(root: Path) -> pd.DataFrame:
 def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> Iterator[Movie]:
     """Each movie with a video or a caption. `labelled` adds what `annotate` and `actions` wrote."""
     videos, clips = VIDEOS.read(root), CLIPS.read(root)
-    labels, parts, refusals = (table.read(root) if labelled else table.empty() for table in (LABELS, PARTS, REFUSALS))
-    tables = videos, clips, read_mentions(root), read_portraits(root), labels[labels["origin"] == "review"]
-    rows_of = [by_movie(table) for table in (*tables, parts, refusals)]
+    tables = videos, clips, read_mentions(root), read_portraits(root), CHARACTERS.read(root), SPEAKERS.read(root)
+    rows_of = [by_movie(table) for table in tables]
+    annotated = LABELS, PARTS, REFUSALS, PHRASES, PHRASE_SCORES, PRONOUN_SCORES
+    rows_of += [by_movie(table.read(root, only) if labelled else table.empty()) for table in annotated]
     cuts = CUTS.read(root).set_index("movie")["distance"]
     for name in [only] if only else sorted({*videos["movie"].unique(), *clips["movie"].unique()}):
-        videos, clips, mentions, portraits, reviewed, parts, refusals = (rows(name) for rows in rows_of)
+        videos, clips, mentions, portraits, characters, lines, labels, parts, refusals, *described = (
+            rows(name) for rows in rows_of
+        )
         trajectories = TRAJECTORIES.read(root, name)
         shown = in_pieces(trajectories.assign(label=None), parts)
         present = presence(clips, shown, videos)
-        faces = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name)
-        evidence = gather(trajectories, *faces, float(cuts.get(name, 0)), present, mentions, portraits)
-        movie = Movie(name, videos, clips, mentions, shown, present, evidence, Answers.of(reviewed, refusals))
+        speaking = presence(lines.assign(clip=lines.index), trajectories, videos).join(lines["character"], on="clip")
+        faces = CLUSTERS.read(root, name), EMBEDDINGS.read(root, name), float(cuts.get(name, 0))
+        evidence = gather(trajectories, *faces, present, portraits, characters, speaking)
+        answers = Answers.of(labels[labels["origin"] == "review"], refusals)
+        movie = Movie(name, videos, clips, mentions, shown, present, evidence, answers).described(*described)
         if labelled:
             movie = replace(movie, mouths=mouth_movement(ACTIONS.read(root, name, ["trajectory", "mouth"])))
         yield movie

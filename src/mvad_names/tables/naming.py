@@ -9,7 +9,32 @@ UNKNOWN, WRONG = "unknown", "wrong"
 LABEL = Column(TEXT, "A character, `unknown` (outside the cast, or undecided) or `wrong` (not a face).")
 CONFIDENCE = Column(FLOAT, "The chance of being right, from 0 to 1.")
 REVIEWERS = Column(INT, "How many reviewers gave this label.")
+MENTION_KEY = {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "start": START}
 
+PHRASES = Table(
+    "annotate/phrases",
+    {
+        **MENTION_KEY,
+        "phrase": Column(TEXT, "The caption's words about the mention, without names; null if they show nothing."),
+        "same": Column(FLAG, "The words say that the caption has mentioned this person before."),
+    },
+)
+PHRASE_SCORES = Table(
+    "annotate/phrase_scores",
+    {
+        **MENTION_KEY,
+        "trajectory": TRAJECTORY,
+        "score": Column(FLOAT, "The log of how much better the phrase suits this person than anyone in the movie."),
+    },
+)
+PRONOUN_SCORES = Table(
+    "annotate/pronoun_scores",
+    {
+        "movie": MOVIE,
+        "trajectory": TRAJECTORY,
+        "she": Column(FLOAT, "The log-odds that a caption would call the person `she`, against `he`."),
+    },
+)
 LABELS = Table(
     "annotate/labels",
     {
@@ -54,7 +79,7 @@ CLIP_TRACKS = Table(
 """Each clip with the tracks whose middle is in it. A track across two pieces of a split trajectory is `unknown`."""
 LINKS = Table(
     "annotate/links",
-    {"movie": MOVIE, "clip": CLIP, "caption": CAPTION, "start": START, "trajectory": TRAJECTORY, "track": TRACK},
+    {**MENTION_KEY, "trajectory": TRAJECTORY, "track": TRACK},
 )
 """Each named mention with each track of its character in its clip."""
 VERB_SCORES = Table(
@@ -89,10 +114,7 @@ INTERVAL = {
 PREDICTIONS = Table(
     "evaluate/predictions",
     {
-        "movie": MOVIE,
-        "clip": CLIP,
-        "caption": CAPTION,
-        "start": START,
+        **MENTION_KEY,
         "split": SIDE,
         "character": Column(TEXT, "The hidden name."),
         "people": Column(INT, "How many people are in view in the clip."),
@@ -110,6 +132,9 @@ ACCURACY = Table(
         "subset": SUBSET,
         "group": Column(TEXT, "`all`, `1 mention`, `2+ mentions`, `0 in view`, `1 in view` or `2+ in view`."),
         **INTERVAL,
+        "right": Column(FLOAT, "The share that `name.confidence` writes with the right name; null but for `default`."),
+        "wrong": Column(FLOAT, "The share that it writes with another."),
+        "left": Column(FLOAT, "The share that it leaves as SOMEONE."),
     },
 )
 TABLE_2 = Table(
@@ -126,10 +151,7 @@ TABLE_2 = Table(
 NAMES = Table(
     "name/names",
     {
-        "movie": MOVIE,
-        "clip": CLIP,
-        "caption": CAPTION,
-        "start": START,
+        **MENTION_KEY,
         "character": Column(TEXT, "The best guess for a bare SOMEONE; null if the movie names nobody."),
         "confidence": CONFIDENCE,
         "trajectory": TRAJECTORY._replace(doc="The face that is meant; null if none is in view."),

@@ -9,8 +9,12 @@ CONFIDENCE_BINS = 10
 
 def accuracy(tried: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The mean of `right` for each value of `by`, over all mentions and the paper's subset, with Wilson's interval."""
-    subsets = pd.concat([tried.assign(subset="all"), tried[tried["paper"]].assign(subset="paper")])
-    found = subsets.groupby([*by, "subset"], sort=False)["right"].agg(mentions="size", accuracy="mean").reset_index()
+    found = (
+        _subsets(tried)
+        .groupby([*by, "subset"], sort=False)["right"]
+        .agg(mentions="size", accuracy="mean")
+        .reset_index()
+    )
     # The random method is right by a chance, so its count is rounded to a whole one.
     right = (found["accuracy"] * found["mentions"]).round().astype(int)
     intervals = [
@@ -26,7 +30,12 @@ def accuracy_by_group(tried: pd.DataFrame) -> pd.DataFrame:
         np.where(tried["mentions"] > 1, "2+ mentions", "1 mention"),
         np.array(["0 in view", "1 in view", "2+ in view"])[tried["people"].clip(upper=2).astype(int)],
     ]
-    found = accuracy(pd.concat([tried.assign(group=group) for group in groups]), ["method", "split", "group"])
+    by, grouped = ["method", "split", "group"], pd.concat([tried.assign(group=group) for group in groups])
+    own = _subsets(grouped[grouped["method"] == "default"])
+    right = own["written"] * own["right"]
+    written = own.assign(right=right, wrong=own["written"] - right, left=1 - own["written"])
+    shares = written.groupby([*by, "subset"])[["right", "wrong", "left"]].mean()
+    found = accuracy(grouped, by).join(shares, on=[*by, "subset"], validate="1:1")
     return found.sort_values(["split", "subset", "group"], kind="stable", ignore_index=True)
 
 
@@ -41,3 +50,7 @@ def calibration(tried: pd.DataFrame) -> pd.DataFrame:
 def calibration_error(bins: pd.DataFrame) -> float:
     """The mean gap between confidence and accuracy."""
     return float(np.average((bins["confidence"] - bins["accuracy"]).abs(), weights=bins["mentions"]))
+
+
+def _subsets(tried: pd.DataFrame) -> pd.DataFrame:
+    return pd.concat([tried.assign(subset="all"), tried[tried["paper"]].assign(subset="paper")], ignore_index=True)

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mvad_names.identity.infer import identify
 from mvad_names.naming.candidates import find_candidates
-from mvad_names.naming.decide import decide
 from mvad_names.naming.evaluation.paper import assign_tracks, recognise
+from mvad_names.naming.fill import write_names
 from mvad_names.naming.movies import Movie, named_in
 from mvad_names.naming.people import LIKELY, People, people_in_view
 from mvad_names.params.naming import Classifier
@@ -38,34 +37,32 @@ def hidden_mentions(movie: Movie, tracks: pd.DataFrame, characters: int) -> pd.D
     )
 
 
-def try_methods(held_out: HeldOut, coefficients: pd.Series, classifier: Classifier) -> pd.DataFrame:
+def try_methods(held_out: HeldOut, coefficients: pd.Series, confidence: float, classifier: Classifier) -> pd.DataFrame:
     """A row for each hidden mention and `method`, with its `guess` and whether that was `right`.
 
-    The random method is not drawn: it is `right` by its chance.
+    The default's guess is `written` (1 or 0) as `name` would at `confidence`. The random method is not drawn: it is
+    `right` by its chance.
     """
     movie, hidden, labels = held_out
     known, blanked = movie.training_mentions, hidden.assign(character=None)
-    people = people_in_view(movie, identify(movie.evidence.told(known), movie.answers), known)
+    people = people_in_view(movie, known)
     # A bare SOMEONE in the same clip takes part in the joint decision, as it does in `name`.
     bare = movie.mentions[movie.mentions["character"].isna() & movie.mentions["clip"].isin(hidden["clip"])]
     candidates = find_candidates(movie, pd.concat([blanked, bare]), people, known, beside=known[:0])
-    default = decide(candidates, coefficients)[: len(hidden)]
+    default = write_names(candidates, coefficients, confidence)[: len(hidden)]
     commonest = next(iter(known["character"].mode()), None)
     guesses = {
-        "default": default["guess"],
+        "default": default["character"],
         "paper": recognise(movie, labels, assign_tracks(blanked, movie.verb_scores, labels), classifier),
         "prominent": _prominent(blanked, people, commonest),
         "frequent": commonest,
         "random": None,
     }
     hidden = hidden.assign(people=hidden["clip"].map(people.table["clip"].value_counts()).fillna(0))
-    tried = pd.concat(
-        [hidden.assign(method=method, guess=guess).astype({"guess": "str"}) for method, guess in guesses.items()]
-    )
-    return tried.assign(
-        right=np.where(tried["method"] == "random", tried["chance"], tried["guess"] == tried["character"]),
-        confidence=np.where(tried["method"] == "default", np.tile(default["confidence"], len(guesses)), np.nan),
-    )
+    tried = {method: hidden.assign(method=method, guess=guess) for method, guess in guesses.items()}
+    tried["default"] = tried["default"].assign(**default[["confidence", "written"]].astype(float))
+    rows = pd.concat(one.astype({"guess": "str"}) for one in tried.values())
+    return rows.assign(right=np.where(rows["method"] == "random", rows["chance"], rows["guess"] == rows["character"]))
 
 
 def _prominent(mentions: pd.DataFrame, people: People, otherwise: str | None) -> pd.Series:

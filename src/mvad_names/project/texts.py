@@ -1,0 +1,26 @@
+"""The vectors of a movie's texts, kept in the project's cache: an edited caption costs only its own phrases."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mvad_names.cache import Cache, pack
+from mvad_names.code import fingerprint
+from mvad_names.files import digest
+from mvad_names.models import siglip
+from mvad_names.progress import progress
+from mvad_names.tables.table import matrix
+
+
+def cached_vectors(cache: Cache, movie: str, texts: Sequence[str]) -> NDArray[np.float32]:
+    key = digest([fingerprint(Path(siglip.__file__)), movie])
+    kept = cache.get(key)
+    vectors = dict(kept["rows"].to_numpy().tolist()) if kept else {}
+    if new := sorted({*texts} - vectors.keys()):
+        # One at a time, so that a text's vector does not depend on the others even in its last digit.
+        vectors |= {text: siglip.embed_texts([text])[0] for text in progress(f"Phrases of {movie}", new)}
+        cache.put(key, pack({"rows": pd.DataFrame(vectors.items(), columns=["text", "vector"])}))
+    return matrix(pd.Series([vectors[text] for text in texts]))
