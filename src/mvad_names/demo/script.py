@@ -1,4 +1,4 @@
-"""A movie's plan: who does what in each shot, and whom each caption is about."""
+"""A movie's script: who does what in each shot, and whom each caption is about."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +15,11 @@ FACE_SIZES = {1: (76, 92), 2: (56, 84), 3: (50, 68)}  # pixels, by the number of
 GROUP_SIZES = (1, 2, 2, 2, 2, 2, 3, 3, 3, 3)
 SETTINGS_PER_MOVIE = 4
 BARE_EVERY, UNCAPTIONED_EVERY = 10, 15  # clips
+# The chances of what makes naming hard, each often enough to show in a small demo.
+CLOSE_UP = 0.15  # a group's shot cuts to one of them
+SECOND_SUBJECT = 0.6  # a caption mentions a second person
+SAME_ACTION = 0.2  # two people do the same, so the verb cannot tell them apart
+BYSTANDER = 0.4  # a third person does nothing
 
 
 @dataclass(frozen=True)
@@ -49,12 +54,12 @@ def write_script(rng: Generator, people: Sequence[Person], clips: int) -> list[S
         lead = next(leads)
         action = pick(rng, [action for action in ACTIONS if action.prop]) if uncaptioned else next(lead_actions)
         group = [lead, *shuffled(rng, [person for person in people if person != lead])][: next(group_sizes)]
-        roles = _stage(rng, group, _choose_actions(rng, group, action))
+        roles = _place(rng, group, _choose_actions(rng, group, action))
         shots = [Shot(setting, roles, int(rng.integers(24, 33)), rng.random(), 1.0, pick(rng, (-1, 0, 1)))]
-        if len(roles) > 1 and rng.random() < 0.15:
+        if len(roles) > 1 and rng.random() < CLOSE_UP:
             shots.append(_close_up(rng, shots[0]))
         others = [role for role in roles[1:] if not role.person.extra and role.action != STANDING]
-        subjects = (roles[0], *others[: int(rng.random() < 0.6)])
+        subjects = (roles[0], *others[: int(rng.random() < SECOND_SUBJECT)])
         scenes.append(Scene(tuple(shots), () if uncaptioned else subjects, bare))
     return scenes
 
@@ -68,14 +73,14 @@ def _deal[T](rng: Generator, deck: Sequence[T]) -> Iterator[T]:
 def _choose_actions(rng: Generator, group: Sequence[Person], first: Action) -> list[Action]:
     """No two people do the same, unless the first two wave, clap or dance together."""
     actions = [first, *shuffled(rng, [action for action in ACTIONS if action != first])][: len(group)]
-    if len(group) > 1 and not first.prop and not group[1].extra and rng.random() < 0.2:
+    if len(group) > 1 and not first.prop and not group[1].extra and rng.random() < SAME_ACTION:
         actions[1] = first
-    if len(group) > 2 and rng.random() < 0.4:
+    if len(group) > 2 and rng.random() < BYSTANDER:
         actions[2] = STANDING
     return actions
 
 
-def _stage(rng: Generator, group: Sequence[Person], actions: Sequence[Action]) -> tuple[Role, ...]:
+def _place(rng: Generator, group: Sequence[Person], actions: Sequence[Action]) -> tuple[Role, ...]:
     """Places and sizes are dealt at random, so that being large or central says nothing of who is mentioned."""
     roles = []
     for person, action, place in zip(group, actions, rng.permutation(len(group)), strict=True):

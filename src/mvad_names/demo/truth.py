@@ -14,7 +14,7 @@ from mvad_names.tables.table import FLAG, FLOAT, INT, MOVIE, TEXT, VIDEO, Column
 from mvad_names.tables.tracks import FRAME
 
 PERSON_BOX = [f"person_{side}" for side in FACE]
-MATCH_IOU = 0.4
+MATCH_IOU = 0.4  # a detector draws its box more tightly or loosely than the truth does
 
 PERSON = Column(TEXT, "A character's name, or `extra 1`, `extra 2`; unique in the movie.")
 ACTION = Column(TEXT, "What the person does; `stand` for nothing.")
@@ -65,14 +65,16 @@ def true_people(folder: Path, found: pd.DataFrame) -> pd.DataFrame:
     `wrong` for no face) and `purity`, the share of its frames that lie on that person.
     """
     pairs = found[["movie", "video", "frame", "trajectory", *FACE]].merge(
-        TRUE_FACES.read(folder), on=["movie", "video", "frame"], suffixes=("_found", "")
+        TRUE_FACES.read(folder), on=["movie", "video", "frame"], suffixes=("_found", ""), validate="m:m"
     )
     hits = pairs[boxes.iou(pairs[[f"{side}_found" for side in FACE]], pairs[FACE]) >= MATCH_IOU]
     votes = hits.groupby(["trajectory", "person"], as_index=False).agg(
         extra=("extra", "first"), action=("action", "first"), votes=("frame", "size")
     )
     winners = votes.sort_values("votes", kind="stable").drop_duplicates("trajectory", keep="last")
-    people = found.groupby("trajectory", as_index=False).size().merge(winners, how="left")
+    people = (
+        found.groupby("trajectory", as_index=False).size().merge(winners, on="trajectory", how="left", validate="1:1")
+    )
     people["extra"] = people["extra"].eq(True)
     people["label"] = people["person"].mask(people["extra"], "unknown").fillna("wrong")
     people["purity"] = people["votes"].fillna(0) / people["size"]
@@ -83,4 +85,4 @@ def true_mentions(folder: Path, clips: pd.DataFrame) -> pd.DataFrame:
     """`TRUE_MENTIONS` with the `clip` id that `clips` (rows of `ingest/clips`) gives each caption."""
     ordered = clips.sort_values("start", kind="stable")
     cues = ordered[["movie", "video", "clip"]].assign(cue=ordered.groupby(["movie", "video"]).cumcount())
-    return TRUE_MENTIONS.read(folder).merge(cues, on=["movie", "video", "cue"])
+    return TRUE_MENTIONS.read(folder).merge(cues, on=["movie", "video", "cue"], validate="m:1")
