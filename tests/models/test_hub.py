@@ -102,6 +102,10 @@ def test_a_file_in_xet_storage_is_fetched_once_and_then_needs_no_hub(hub, fetch)
     assert (fetch(), hub.asked) == (CONTENT, [])
 
 
+def test_a_timeout_that_means_forever_does_no_harm(hub, fetch):
+    assert fetch(HF_HUB_ETAG_TIMEOUT="2000000000") == CONTENT
+
+
 def test_a_plain_download_that_breaks_off_is_taken_up_again(hub, fetch):
     hub.withheld = [1000]
     assert fetch(HF_HUB_DISABLE_XET="1") == CONTENT

@@ -5,9 +5,11 @@ from pathlib import Path
 
 lazy import httpx2
 lazy import pooch
-lazy from huggingface_hub import hf_hub_download, try_to_load_from_cache
+lazy from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
 from mvad_names.errors import UserError
+
+LONGEST_WAIT_SECONDS = 24 * 3600
 
 
 class Unavailable(UserError):
@@ -24,11 +26,18 @@ def download(url: str, sha256: str, path: Path) -> Path:
     return path
 
 
+def configure_hub() -> None:
+    """Call this before a download from the Hub."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else its client for Xet storage reports each download
+    # People behind a mirror set this to years, to mean no limit, and the HTTP client overflows past 24 days.
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, LONGEST_WAIT_SECONDS)
+
+
 def hub_file(repository: str, name: str, revision: str | None = None) -> Path:
     """A file of a model on the Hugging Face Hub, in that library's own cache."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else its client for Xet storage reports each download
     if isinstance(cached := try_to_load_from_cache(repository, name, revision=revision), str):
         return Path(cached)
+    configure_hub()
     try:
         return Path(hf_hub_download(repository, name, revision=revision))
     except (OSError, httpx2.HTTPError, RuntimeError) as error:  # the last from Xet storage
