@@ -42,7 +42,7 @@ annotate:
   reviewers: 1  # how many people must give a label for it to count; the paper has 2
 
 actions:
-  encoder: dinov2  # dinov2 (with optical flow), or the path of C3D's Sports-1M state dict, as in the paper
+  encoder: flow  # flow (optical flow), dinov2 (adds appearance, and is slower), or the path of C3D's Sports-1M state dict, as in the paper
   every: 2.5  # a trajectory gets one described track for so many seconds; 0.1 describes them all, as in the paper
 
 train:

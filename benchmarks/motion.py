@@ -35,8 +35,8 @@ MATCHERS = {
 }
 
 
-def describe(folder: Path, every: float) -> pd.DataFrame:
-    weights, tables = action_weights(None), []
+def describe(folder: Path, every: float, encoder: str) -> pd.DataFrame:
+    weights, tables = action_weights(None, encoder), []
     for clip, path in enumerate(sorted(folder.rglob("*.avi"))):
         with Video(path) as video:
             info, frames = video.info, len(video.times)
@@ -69,11 +69,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seeds", type=int, default=3, help="for the network")
+    parser.add_argument("--encoder", choices=["flow", "dinov2"], default="flow")
     arguments = parser.parse_args()
     document = read_document(Path(__file__).parents[1] / "params.yaml")
 
     started = time.process_time()
-    tracks = describe(arguments.folder, ActionsParams.of(document).every)
+    tracks = describe(arguments.folder, ActionsParams.of(document).every, arguments.encoder)
     seconds = time.process_time() - started
     vectors, params = verb_vectors(VERBS), TrainParams.of(document)
     found = {"clips": tracks["clip"].nunique(), "tracks": len(tracks), "describing_cpu_seconds": round(seconds, 1)}

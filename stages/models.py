@@ -13,7 +13,7 @@ def main(stage: Stage) -> None:
         "detector": detector_weights(),
         "face": face_weights(embed.weights, stage.weights(embed), stage.project.on_demo),
         "person": person_weights(),
-        "actions": action_weights(stage.weights(actions)),
+        "actions": action_weights(stage.weights(actions), actions.encoder),
     }
     for role, weights in found.items():
         weights.write(stage.out / f"{role}.json")

@@ -40,8 +40,17 @@ def describe(video, bodies, weights=None):
 
 
 def test_the_same_action_at_another_time_is_nearer_than_another_action(video):
-    bob, later_bob, sway = describe(video, [body(LEFT, (0, 80)), body(RIGHT, (0,))])[:, 768:]
+    bob, later_bob, sway = describe(video, [body(LEFT, (0, 80)), body(RIGHT, (0,))])
     assert np.linalg.norm(bob - later_bob) < np.linalg.norm(bob - sway)
+
+
+def test_dinov2_adds_the_look_of_each_tracks_middle_frame_to_the_flow(video, monkeypatch):
+    """Every token is the backdrop's grey, which is twice the frame's number."""
+    monkeypatch.setattr(features, "image_encoder", lambda _: lambda crops: np.ones((50, 1)) * crops[:, :1, :1, 0])
+    bodies = [body(LEFT, (0, 64))]
+    found = describe(video, bodies, Weights("dinov2", ""))
+    assert found[:, 0] / 2 == pytest.approx([8, 72], abs=2)
+    np.testing.assert_allclose(found[:, 2:], describe(video, bodies))
 
 
 def test_a_track_past_the_videos_end_is_reported(video):

@@ -24,14 +24,15 @@ Row = tuple[Vector, float]  # a track's `feature` and `mouth`
 
 PATCHES = 7  # a side of DINOv2's input, of 14 pixels each; its cost grows with the square
 C3D_SIZE = 112
-FLOW_RATE = 9  # steps a second, about
+FLOW_RATE = 6  # steps a second, about
+MOUTH_EVERY = 2  # the mouth is measured on one step in so many; only its median is kept
 _BATCH = 32
 
 
 def describe_bodies(path: VideoFile, bodies: Sequence[Body], fps: float, weights: Weights) -> Result:
     """One row for each track of each body, in their order."""
     with Video(path) as video:
-        found = dict((_c3d if weights.kind == "c3d" else _look_and_motion)(video, bodies, fps, weights))
+        found = dict((_c3d if weights.kind == "c3d" else _motion)(video, bodies, fps, weights))
     return {"rows": pd.DataFrame([found[track] for track in _tracks(bodies)], columns=["feature", "mouth"])}
 
 
@@ -42,7 +43,8 @@ def appearance(tokens: NDArray[np.float32], activity: NDArray[np.float32]) -> Ve
     return np.concatenate([tokens[0], share / share.sum() @ tokens[1:]])
 
 
-def _look_and_motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:
+def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:
+    """Optical flow, after the `appearance` if the weights are DINOv2's."""
     # All bodies are sampled on the multiples of one step, so they share the decoded frames.
     step = min(max(round(fps / FLOW_RATE), 1), TRACK_FRAMES // 2)
     moving: dict[int, set[int]] = defaultdict(set)  # frame -> the bodies to measure from there to the next sample
@@ -50,7 +52,8 @@ def _look_and_motion(video: Video, bodies: Sequence[Body], fps: float, weights: 
     for number, track in _tracks(bodies):
         for frame in _steps(bodies[number].context(track, fps), step):
             moving[frame].add(number)
-        posing[(track + (TRACK_FRAMES + step) // 2) // step * step].append((number, track))
+        if weights.kind == "dinov2":
+            posing[(track + (TRACK_FRAMES + step) // 2) // step * step].append((number, track))
 
     flows: dict[tuple[int, int], NDArray[np.float32]] = {}
     mouths: dict[tuple[int, int], float] = {}
@@ -65,19 +68,23 @@ def _look_and_motion(video: Video, bodies: Sequence[Body], fps: float, weights: 
             box = bodies[number].box(now.index)
             before, after = (frame.grey_crop(box, (motion.SIZE, motion.SIZE)) for frame in (previous, now))
             flows[number, previous.index] = motion.histograms(before, after, max(now.time - previous.time, 1 / fps))
-            faces = (frame.grey_crop(mouth.face_square(box), (mouth.SIZE, mouth.SIZE)) for frame in (previous, now))
-            mouths[number, previous.index] = mouth.change(*faces)
+            if previous.index // step % MOUTH_EVERY == 0:
+                square = mouth.face_square(box), (mouth.SIZE, mouth.SIZE)
+                mouths[number, previous.index] = mouth.change(previous.grey_crop(*square), now.grey_crop(*square))
         previous = now
 
     tracks = _tracks(bodies)
     for batch in (tracks[start : start + _BATCH] for start in range(0, len(tracks), _BATCH)):
-        tokens = image_encoder(weights)(np.stack([pictures[track] for track in batch]))
-        for (number, track), look in zip(batch, tokens, strict=True):
+        tokens = image_encoder(weights)(np.stack([pictures[track] for track in batch])) if pictures else None
+        for place, (number, track) in enumerate(batch):
             inside = _steps(range(track, track + TRACK_FRAMES), step)
             around = _steps(bodies[number].context(track, fps), step)
             own, context = (np.stack([flows[number, frame] for frame in steps]) for steps in (inside, around))
-            parts = appearance(look, motion.activity(own)), motion.summarise(own, context)
-            yield (number, track), (np.concatenate(parts), float(np.median([mouths[number, at] for at in around])))
+            feature = motion.summarise(own, context)
+            if tokens is not None:
+                feature = np.concatenate([appearance(tokens[place], motion.activity(own)), feature])
+            changes = [mouths[number, frame] for frame in around if (number, frame) in mouths]
+            yield (number, track), (feature, float(np.median(changes)) if changes else np.nan)
 
 
 def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:

@@ -24,11 +24,12 @@ def person_weights() -> Weights:
     return Weights("siglip2", siglip.SHA256)
 
 
-def action_weights(c3d_file: Path | None) -> Weights:
+def action_weights(c3d_file: Path | None, encoder: str = "flow") -> Weights:
+    """Without a file, those of the `encoder`. Optical flow has none."""
     if c3d_file is None:
-        return Weights("dinov2", sha256(dinov2_file()))
+        return Weights(encoder, sha256(dinov2_file()) if encoder == "dinov2" else "")
     if not c3d_file.is_file():
-        choices = f"dinov2, or to the path of C3D's weights from {c3d.URL}"
+        choices = f"flow, dinov2, or the path of C3D's weights from {c3d.URL}"
         raise UserError(f"params.yaml: there is no file {c3d_file}. Set `actions.encoder` to {choices}.")
     c3d.C3D(c3d_file)
     return Weights("c3d", sha256(c3d_file), c3d_file)

@@ -12,4 +12,4 @@ class ActionsParams(Section):
     every: float = Field(gt=0)
 
     def weights_file(self) -> str | None:
-        return None if self.encoder == "dinov2" else self.encoder
+        return None if self.encoder in ("flow", "dinov2") else self.encoder

@@ -3,7 +3,7 @@
 from mvad_names.tables.table import FLOAT, MOVIE, TRAJECTORY, VECTOR, Column, Table
 from mvad_names.tables.tracks import TRACK
 
-FEATURE = Column(VECTOR, "Appearance and motion of the body box over 16 frames.")
+FEATURE = Column(VECTOR, "What `actions.encoder` makes of the body box over 16 frames.")
 MOUTH = Column(FLOAT, "How much the mouth moves beyond the rest of the face, around the track; null with C3D.")
 
 ACTIONS = Table(

@@ -7,16 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-lazy import torch
-lazy from safetensors.torch import load_file
-lazy from tokenizers import Tokenizer
-lazy from transformers import BertConfig, BertModel
 
 from mvad_names.errors import UserError
 from mvad_names.files import sha256
-from mvad_names.models.download import hub_file
+from mvad_names.models.minilm import embed_sentences, minilm_file
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 GLOVE_WIDTH = 300
 LONGEST_LINE_BYTES = 2**16
 
@@ -29,12 +24,12 @@ def embed_verbs(mentions: pd.DataFrame, glove: Path | None) -> pd.DataFrame:
 
 def verb_vectors(verbs: Sequence[str], glove: Path | None = None) -> NDArray[np.float32]:
     """(verbs, width). A verb that GloVe lacks gets zeros."""
-    return glove_vectors(verbs, glove) if glove else _minilm_vectors(verbs)
+    return glove_vectors(verbs, glove) if glove else embed_sentences([f"to {verb}" for verb in verbs])
 
 
 def describe_source(glove: Path | None) -> dict[str, str]:
     """Which vectors those are, for a release's manifest."""
-    return {"kind": "glove" if glove else "minilm", "sha256": sha256(glove or hub_file(MINILM, "model.safetensors"))}
+    return {"kind": "glove" if glove else "minilm", "sha256": sha256(glove or minilm_file())}
 
 
 def glove_vectors(verbs: Sequence[str], path: Path) -> NDArray[np.float32]:
@@ -82,18 +77,3 @@ def _lines(path: Path) -> Iterator[bytes]:
         chosen = max(texts, key=lambda member: (f"{GLOVE_WIDTH}d" in member.filename, member.file_size))
         with archive.open(chosen) as packed:
             yield from iter(lambda: packed.readline(LONGEST_LINE_BYTES), b"")
-
-
-def _minilm_vectors(verbs: Sequence[str]) -> NDArray[np.float32]:
-    tokenizer = Tokenizer.from_file(str(hub_file(MINILM, "tokenizer.json")))
-    tokenizer.no_padding()
-    model = BertModel(BertConfig.from_json_file(hub_file(MINILM, "config.json"))).eval()
-    state = load_file(hub_file(MINILM, "model.safetensors"))
-    model.load_state_dict({name: state[name] for name in model.state_dict()})
-    vectors = np.zeros((len(verbs), model.config.hidden_size), np.float32)
-    with torch.inference_mode():
-        # One at a time, so that a verb's vector does not depend on the others even in its last digit.
-        for row, verb in enumerate(verbs):
-            tokens = torch.tensor([tokenizer.encode(f"to {verb}").ids])
-            vectors[row] = model(tokens).last_hidden_state[0].mean(0).numpy()
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
