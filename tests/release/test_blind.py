@@ -16,6 +16,7 @@ from mvad_names.release.blind import blind_starts
 from mvad_names.release.export import export
 from mvad_names.release.manifest import Provenance
 from mvad_names.release.pack import pack
+from mvad_names.release.score import read_predictions, score
 from mvad_names.release.verify import verify
 from mvad_names.tables import captions, naming
 
@@ -109,6 +110,27 @@ def test_a_label_is_removed_if_a_hidden_clip_shows_the_face_or_may_have_given_th
     assert labels(automatic)[:2] == [[ZOE, ZOE, "auto"], ["unknown", "unknown", "auto"]]
 
 
+def test_a_name_that_is_no_mention_is_masked_and_the_template_still_scores(repack, tmp_path):
+    def with_sign(rows):
+        sign = rows["clip"].map({"HEIST_DVS2": "Old signs say ANA, Hale and old Banana. "}).fillna("")
+        return rows.assign(**{column: sign + rows[column] for column in ("text", "someone", "tagged")})
+
+    def shifted(rows):
+        shift = 40 * (rows["clip"] == "HEIST_DVS2")
+        return rows.assign(start=rows.start + shift, end=rows.end + shift)
+
+    cast = captions.CHARACTERS, lambda rows: rows.replace("Cy", "Old Cy Hale")
+    release = mvad_names.load(repack((captions.SOMEONE_CAPTIONS, with_sign), (captions.MENTIONS, shifted), cast))
+    export(release, tmp_path / "blind", "blind", ["HEIST"])
+    assert not [path for path, content in files(tmp_path / "blind").items() if re.search(b"ANA,|Hale", content)]
+    template = pd.read_csv(tmp_path / "blind/template.csv")
+    assert set(template.text) == {"Old signs say [name], [name] and old Banana. SOMEONE follows SOMEONE."}
+    assert template.start.tolist() == [45, 61]
+    template.assign(guess="Bo").to_csv(tmp_path / "bo.csv")
+    scores, faults = score(release, read_predictions(tmp_path / "bo.csv"))
+    assert faults.empty and set(scores.accuracy) == {1}
+
+
 def test_a_release_with_nothing_to_hide_is_refused(repack, tmp_path):
     release = mvad_names.load(repack((captions.SPLIT, lambda rows: rows.assign(split="train"))))
     with pytest.raises(UserError, match="No clip is in val or test"):
@@ -126,7 +148,7 @@ def test_each_mention_is_found_in_its_blind_caption(pieces):
     mentions = pd.DataFrame(spans)
     rows = with_someone(pd.DataFrame([key | {"text": text}]), mentions)
     tagged = rows.someone[0]
-    for start in reversed(blind_starts(mentions, rows)):
+    for start in reversed(blind_starts(mentions, rows, mentions[["movie", "character"]])):
         tagged = f"{tagged[: start + 7]}<X>{tagged[start + 7 :]}"
     assert tagged == rows.tagged[0]
 

@@ -1,5 +1,6 @@
 """A release with no trace of the names in its val and test captions, on which others can test their models."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,8 +14,10 @@ from mvad_names.release.statistics import count_characters
 from mvad_names.release.timeline import timed_trajectories
 from mvad_names.tables.naming import UNKNOWN, WRONG
 from mvad_names.tables.release import HIDDEN_SPLITS, MENTION, TABLES
+from mvad_names.tables.rows import by_movie
 
 SOMEONE = "SOMEONE"
+MASK = "[name]"  # for a name that is no mention, as on a sign
 
 
 def write_blind(release: Release, movies: Sequence[str], folder: Path) -> None:
@@ -28,14 +31,16 @@ def write_blind(release: Release, movies: Sequence[str], folder: Path) -> None:
 def blind_tables(tables: Tables) -> dict[str, pd.DataFrame]:
     """One movie's rows of each of `TABLES`."""
     hidden = tables.splits["clip"][tables.splits.split.isin(HIDDEN_SPLITS)]
-    captions = tables.captions.copy()
-    for column in ("text", "tagged"):
-        captions[column] = captions[column].mask(captions["clip"].isin(hidden), captions.someone)
+    captions, spellings = tables.captions.copy(), name_pattern(tables.characters, tables.captions)
+    masked = captions.someone[captions["clip"].isin(hidden)].map(lambda text: spellings.sub(MASK, text))
+    for column in ("text", "someone", "tagged"):
+        captions.loc[masked.index, column] = masked.astype("str")
 
     # A guess draws on every caption, and the parser may take a name for a verb.
     known = tables.mentions[~tables.mentions["clip"].isin(hidden)].assign(guess=None, guess_confidence=None)
     bare = tables.mentions.loc[tables.mentions["clip"].isin(hidden), ["movie", *MENTION, "end"]]
-    bare = bare.assign(start=blind_starts(bare, captions), end=pd.col("start") + len(SOMEONE), origin="auto")
+    starts = blind_starts(bare, tables.captions, tables.characters)
+    bare = bare.assign(start=starts, end=pd.col("start") + len(SOMEONE), origin="auto")
     mentions = pd.concat([known, bare])
 
     names = known.character.dropna().drop_duplicates()
@@ -50,15 +55,29 @@ def blind_tables(tables: Tables) -> dict[str, pd.DataFrame]:
     }
 
 
-def blind_starts(mentions: pd.DataFrame, captions: pd.DataFrame) -> list[int]:
-    """Where each mention's SOMEONE stands in its caption's `someone`: its own offsets would tell a name's length.
+def name_pattern(characters: pd.DataFrame, captions: pd.DataFrame) -> re.Pattern[str]:
+    """One movie's names, and those of their words that its captions never use in small letters, as they do "Old"."""
+    names, plain = characters.character.tolist(), set(re.findall(r"\w+", " ".join(captions.someone.tolist())))
+    words = [word for name in names for word in re.findall(r"\w{2,}", name) if word.lower() not in plain]
+    spellings = {spelling for name in names + words for spelling in (name, name.upper())} - {SOMEONE}
+    longest_first = sorted(spellings, key=lambda spelling: (-len(spelling), spelling))
+    return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first)) or '(?!)'})(?!\w)")
+
+
+def blind_starts(mentions: pd.DataFrame, captions: pd.DataFrame, characters: pd.DataFrame) -> list[int]:
+    """Where each mention's SOMEONE stands in its blind caption: its own offsets would tell a name's length.
 
     `mentions` are all those of their captions, in reading order.
     """
-    return list(_starts(mentions.merge(captions, on=["movie", "clip", "caption"], validate="m:1")))
+    cast_of, captions_of = by_movie(characters), by_movie(captions)
+    patterns = {movie: name_pattern(cast_of(movie), captions_of(movie)) for movie in mentions.movie.unique()}
+    rows = mentions.merge(captions, on=["movie", "clip", "caption"], validate="m:1")
+    before = zip(rows.movie.tolist(), rows.someone.tolist(), _starts(rows), strict=True)
+    return [len(patterns[movie].sub(MASK, text[:start])) for movie, text, start in before]
 
 
 def _starts(mentions: pd.DataFrame) -> Iterator[int]:
+    """The offsets in `someone`."""
     caption, read, blind_read = None, 0, 0
     for *key, start, end, text in mentions[["movie", *MENTION, "end", "someone"]].to_numpy().tolist():
         if key != caption:

@@ -78,7 +78,7 @@ def _hidden_mentions(release: Release, baselines: pd.DataFrame) -> pd.DataFrame:
         seen = release.appearances.merge(faces, on="trajectory", validate="m:1")
         people = seen.label.mask(seen.label == UNKNOWN, seen.trajectory).groupby([seen.movie, seen["clip"]]).nunique()
     people = people.reindex(pd.MultiIndex.from_frame(rows[["movie", "clip"]]), fill_value=0)
-    return rows.assign(blind_start=blind_starts(rows, release.captions), people=people.array)
+    return rows.assign(blind_start=blind_starts(rows, release.captions, release.characters), people=people.array)
 
 
 def _locate(predictions: pd.DataFrame, mentions: pd.DataFrame) -> tuple[pd.DataFrame, list[tuple[str, str]]]:
