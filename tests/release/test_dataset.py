@@ -41,6 +41,11 @@ def test_a_release_with_no_splits_is_split_in_order_of_time(repack, footage):
     }
 
 
+def test_a_movie_with_no_splits_is_split_beside_those_that_have_them(repack, footage):
+    release = repack((SPLIT, lambda rows: rows[rows.movie != "HEIST"]), parameters={"split": {"val": 0.3, "test": 0.2}})
+    assert TrackDataset(release, footage, "test").index.track.tolist() == ["HEIST/HEIST_DVS2/0/32"]
+
+
 def test_an_empty_split_says_why(packed, footage):
     with pytest.warns(UserWarning, match="No track in the val split shows a named character"):
         assert len(TrackDataset(packed, footage, "val")) == 0
@@ -66,6 +71,7 @@ def test_with_no_split_every_track_of_a_character_can_be_batched(packed, footage
     dataset = pickle.loads(pickle.dumps(TrackDataset(packed, footage, size=16)))  # as a spawned worker gets it
     (batch,) = DataLoader(dataset, batch_size=100)
     assert batch["frames"].shape == (8, 16, 3, 16, 16)
+    assert all(batch["frames"][number].equal(dataset[number]["frames"]) for number in range(8))
     assert dict(zip(batch["track"], batch["caption"], strict=True))["Café <1>/film/0/24"] == ""
 
 

@@ -1,9 +1,11 @@
 """A release's tracks as a PyTorch dataset, cut from the user's own copy of the videos."""
 
 import warnings
+from collections import defaultdict
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypedDict
+from typing import Any, Literal, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -24,6 +26,7 @@ from mvad_names.tables.tracks import TRACK_FRAMES
 from mvad_names.video.reader import Video
 
 SIDES = {"face": FACE, "body": BODY}
+KNOWN_VIDEOS = 128  # in each process; a two-hour film's index and first picture take about 8 MB
 
 
 class Sample(TypedDict):
@@ -42,7 +45,7 @@ class TrackDataset(Dataset[Sample]):
 
     The train split is labelled by `train_label`, so that it tells nothing of the val and test captions.
     With no `split`, tracks that are in no clip are there too. `source` is as in `params.yaml`.
-    In a release with no splits, as of films with no captions, each movie is split in order of time.
+    A movie with no split clip, as a film with no captions, is split in order of time.
     In a blind export, val and test hold all their tracks, as `unknown`.
     """
 
@@ -75,30 +78,55 @@ class TrackDataset(Dataset[Sample]):
         return len(self.index)
 
     def __getitem__(self, number: int) -> Sample:
-        row = self.index.iloc[number]
-        path = self._paths[row.movie, row.video][0]
-        try:
-            with Video(path) as video:
-                frames = list(video.frames(row.first_frame, row.first_frame + TRACK_FRAMES))
-                size = video.info.width, video.info.height
-        except UnusableFile as error:
-            raise UserError(f"{path} cannot be read: {error}.") from None
-        # Hashing a film for each sample is too slow; another cut, rate or size shows in these.
-        if (
-            len(frames) < TRACK_FRAMES
-            or size != (row.width, row.height)
-            or abs(frames[-1].time - row.last_time) > SAME_FRAME_SECONDS
-        ):
-            raise UserError(f"{path} differs in size or timing from the video that was annotated.")
-        crops = [frame.crop(box, (self._size,) * 2) for frame, box in zip(frames, self._boxes[number], strict=True)]
-        return Sample(
-            frames=torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2).contiguous(),
-            character=row.character,
-            caption=row.caption,
-            movie=row.movie,
-            clip=row["clip"],
-            track=row.track,
-        )
+        return self.__getitems__([number])[0]
+
+    def __getitems__(self, numbers: list[int]) -> list[Sample]:
+        """A `DataLoader` asks for a batch at once, so its tracks of one video share the decoding."""
+        rows, boxes = self.index.iloc[numbers].to_dict("records"), self._boxes[numbers]
+        frames = np.empty((len(rows), TRACK_FRAMES, 3, self._size, self._size), np.uint8)
+        places = defaultdict(list)
+        for place, row in enumerate(rows):
+            places[self._paths[row["movie"], row["video"]][0]].append(place)
+        for path, own in places.items():
+            frames[own] = _crops(path, [rows[place] for place in own], boxes[own], self._size)
+        return [
+            Sample(
+                frames=torch.from_numpy(crops),
+                character=row["character"],
+                caption=row["caption"],
+                movie=row["movie"],
+                clip=row["clip"],
+                track=row["track"],
+            )
+            for row, crops in zip(rows, frames, strict=True)
+        ]
+
+
+@lru_cache(maxsize=KNOWN_VIDEOS)
+def _video(path: Path, modified: int) -> Video:
+    """A closed video opens again on demand, and keeps its frame index, which takes seconds to make for a film."""
+    return Video(path)
+
+
+def _crops(path: Path, tracks: list[dict[Any, Any]], boxes: NDArray[np.float32], size: int) -> NDArray[np.uint8]:
+    """(tracks, 16, 3, size, size). Hashing a film for each is too slow; another cut, rate or size shows here too."""
+    crops = np.empty((len(tracks), TRACK_FRAMES, size, size, 3), np.uint8)
+    wanted, times = defaultdict(list), np.full(len(tracks), np.inf)
+    for place, track in enumerate(tracks):
+        for step in range(TRACK_FRAMES):
+            wanted[track["first_frame"] + step].append((place, step))
+    try:
+        with _video(path, path.stat().st_mtime_ns) as video:
+            same_size = video.info[:2] == (tracks[0]["width"], tracks[0]["height"])
+            for frame in video.at(wanted):
+                for place, step in wanted[frame.index]:
+                    crops[place, step] = frame.crop(boxes[place, step], (size, size))
+                    times[place] = frame.time if step == TRACK_FRAMES - 1 else np.inf
+    except (UnusableFile, FileNotFoundError) as error:
+        raise UserError(f"{path} cannot be read: {error}.") from None
+    if not same_size or np.abs(times - [track["last_time"] for track in tracks]).max() > SAME_FRAME_SECONDS:
+        raise UserError(f"{path} differs in size or timing from the video that was annotated.")
+    return crops.transpose(0, 1, 4, 2, 3)
 
 
 def _index(
@@ -113,7 +141,7 @@ def _index(
     rows = rows.merge(tables.videos[["video", "width", "height"]], on="video", validate="m:1")
     rows = rows.merge(tables.appearances[["track", "clip"]], how="left", on="track", validate="1:m")
     rows = rows.merge(tables.splits[["clip", "split"]], how="left", on="clip", validate="m:1")
-    if split and release.splits.empty:
+    if split and tables.splits.empty and not release.manifest.blind:
         rows["split"] = _split_in_time(tables, release.manifest.parameters["split"]).reindex(rows.trajectory).array
     rows = rows[rows.split == split] if split else rows
     places = box_rows(rows, tables.boxes)
