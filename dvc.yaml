@@ -279,7 +279,7 @@ stages:
       - data/ingest/code
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
-      - data/ingest/captions.parquet
+      - data/ingest/kinds.parquet
       - data/ingest/skipped.parquet
       - data/models
       - data/frames

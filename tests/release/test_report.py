@@ -12,6 +12,7 @@ from mvad_names.files import write_json
 from mvad_names.params.section import read_document
 from mvad_names.project.layout import Project
 from mvad_names.project.report import read_findings
+from mvad_names.release.verify import verify
 from mvad_names.report.page import render_page
 from mvad_names.report.summary import summarise
 from mvad_names.tables import captions, faces, naming, review, source, tracks
@@ -25,7 +26,7 @@ CAPTIONS = captions.SOMEONE_CAPTIONS, captions.MENTIONS, captions.SPLIT, naming.
 def report(repack, tmp_path, request):
     """The summary, the page's text and the release, after `edits` as for `repack`."""
 
-    def make(*edits, scores=None):
+    def make(*edits, scores=None, kinds=()):
         data = tmp_path / "data"
         shutil.move(
             repack(*edits, parameters=read_document(request.config.rootpath / "params.yaml") | {"source": {}}),
@@ -41,6 +42,7 @@ def report(repack, tmp_path, request):
         for table in empty:
             table.write(data, table.empty())
         naming.ACCURACY.write(data, pd.DataFrame([scores] if scores else []))
+        captions.KINDS.write(data, pd.DataFrame(kinds, columns=list(captions.KINDS.columns)))
         write_json(tmp_path / "metrics/annotate.json", {"reviewed": 3, "applied": 3, "checked": 0})
         findings = read_findings(Project(tmp_path))
         page = render_page(findings).partition("</style>")[2]
@@ -68,7 +70,7 @@ def test_each_piece_of_a_split_trajectory_counts_as_in_the_release(report):
 
 def test_doubtful_names_and_faces_are_listed_with_what_to_do(report):
     summary, text, _ = report()
-    assert "Next Check 1 doubtful SOMEONE. `mvad-names review`" in summary and "0 of 1 filled in" in summary
+    assert "Next Check 1 doubtful SOMEONE. `mvad-names review`" in summary and "0 of 1 filled in, 1 left" in summary
     assert "Bo follows SOMEONE Ana? 50% ." in text
     assert f"1 named face under 90% sure {ZOE} 75%" in text
     assert "Name 1 unknown face." in text and "Check 1 doubtful face." in text
@@ -80,6 +82,33 @@ def test_a_someone_that_a_reviewer_named_counts_as_filled_in(report):
 
     summary, text, _ = report((captions.MENTIONS, answered), (naming.NAMES, lambda rows: rows[:0]))
     assert "1 of 1 filled in" in summary and "Bo follows Ana ." in text and "to check" not in text
+
+
+def test_accuracy_is_given_as_the_captions_are_written(report):
+    row = {"method": "default", "split": "test", "subset": "all", "group": "all", "mentions": 50, "accuracy": 0.9}
+    summary, text, _ = report(scores=row | {"low": 0.8, "high": 0.96, "right": 0.7, "wrong": 0.04, "left": 0.26})
+    assert "70% right, 4% wrong, 26% left as SOMEONE, of 50 hidden test names" in summary
+    assert "70% right in a test 4% wrong and 26% left" in text
+    assert "70% written right 4% written wrong 26% left as SOMEONE" in text
+
+
+def test_with_no_name_to_hide_the_confidences_say_how_many_are_wrong(report):
+    summary, text, _ = report((naming.NAMES, lambda rows: rows.assign(confidence=0.25, written=True)))
+    assert "not measured" in summary and all("expect about 1 wrong name" in said for said in (summary, text))
+
+
+def test_dialogue_names_faces_but_stays_out_of_the_release_and_each_file_is_told(report):
+    spoken = captions.CLIPS, lambda rows: rows.assign(dialogue=rows.movie == "HEIST")
+    kinds = [("m", "m/a.srt", "descriptions", 3, 3, False), ("HEIST", "HEIST/b.srt", "dialogue", 5, 2, False)]
+    summary, text, release = report(spoken, kinds=kinds)
+    assert list(verify(release)) == [] and "Ana" in set(release.movie("HEIST").trajectories.label)
+    assert all(
+        getattr(release.movie("HEIST"), name).empty
+        for name in ("clips", "captions", "mentions", "links", "appearances", "splits")
+    )
+    assert not [path for path in release.root.rglob("*.*") if path.is_file() and b"waves at" in path.read_bytes()]
+    assert "3 clips" in summary and "none to fill in" in summary
+    assert "HEIST/b.srt Dialogue: 5 cues, giving 2 lines with a speaker m/a.srt Descriptions: 3 captions" in text
 
 
 @pytest.mark.parametrize(

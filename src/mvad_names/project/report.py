@@ -8,11 +8,19 @@ from mvad_names.project.layout import Project
 from mvad_names.project.thumbnails import read_best_crops
 from mvad_names.release.reader import Release
 from mvad_names.release.timeline import timed_trajectories
-from mvad_names.report.captions import choose_samples, quote, with_guesses, with_rewrites
-from mvad_names.report.findings import Findings, count, doubtful_faces, doubtful_names, unmatched_decisions
+from mvad_names.report.captions import MENTION_KEY, choose_samples, quote, with_guesses, with_rewrites
+from mvad_names.report.findings import (
+    Findings,
+    caption_files,
+    count,
+    doubtful_faces,
+    doubtful_names,
+    unmatched_decisions,
+)
 from mvad_names.report.gallery import GUESS, make_gallery, thumbnail
 from mvad_names.report.scores import arrange
 from mvad_names.report.screen_time import screen_time
+from mvad_names.tables.captions import CLIPS, KINDS
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.naming import ACCURACY, LABELS, NAMES
 from mvad_names.tables.review import REWRITES, UNMATCHED_FACES, UNMATCHED_MENTIONS
@@ -26,7 +34,8 @@ MAX_DOUBTFUL_FACES, MAX_DOUBTFUL_EACH = 36, 4  # a character's faces tend to sha
 
 def read_findings(project: Project) -> Findings:
     root = project.data
-    release, names = Release(root / "release"), NAMES.read(root)
+    release = Release(root / "release")
+    names = NAMES.read(root).merge(release.mentions[MENTION_KEY], on=MENTION_KEY, validate="1:1")
     mentions = with_rewrites(with_guesses(release.mentions, names), REWRITES.read(root))
     doubts, unsure = doubtful_names(names), doubtful_faces(release.trajectories)
     unsure = unsure.groupby(["movie", "label"]).head(MAX_DOUBTFUL_EACH).head(MAX_DOUBTFUL_FACES)
@@ -61,6 +70,8 @@ def read_findings(project: Project) -> Findings:
         samples=samples,
         pictures={face: thumbnail(jpeg) for face, jpeg in crops if face in shown},
         scores=arrange(ACCURACY.read(root)),
+        tested_on_dialogue=bool(CLIPS.read(root, columns=["dialogue"])["dialogue"].any()),
+        caption_files=caption_files(KINDS.read(root)),
         table1=json.loads((release.root / "statistics/table1.json").read_bytes())["rows"],
         figure2=(release.root / "statistics/figure2.svg").read_bytes(),
         review=json.loads((project.root / "metrics/annotate.json").read_bytes()),

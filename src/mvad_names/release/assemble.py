@@ -34,6 +34,7 @@ class RunTables(NamedTuple):
 
 def assemble(run: RunTables) -> dict[str, pd.DataFrame]:
     """The movie's rows of each of `TABLES`. Each piece that review cut a trajectory into is a trajectory here."""
+    run = _without_dialogue(run)
     labelled = run.trajectories.merge(run.labels, on=["movie", "trajectory"], validate="1:1")
     trajectories = in_pieces(labelled, run.parts).assign(trajectory=pd.col("piece"))
     tracks = run.tracks.assign(trajectory=piece_of(run.tracks, run.parts, "first_frame", TRACK_FRAMES))
@@ -60,3 +61,9 @@ def assemble(run: RunTables) -> dict[str, pd.DataFrame]:
         "links": links.merge(named_tracks(tracks, trajectories), on=["track", "character"], validate="m:1"),
         "splits": run.split,
     }
+
+
+def _without_dialogue(run: RunTables) -> RunTables:
+    """A speaker's label names faces as the caption "Joey speaks.", which no describer wrote."""
+    spoken = run.clips["clip"][run.clips.dialogue.eq(True)]
+    return RunTables(*(rows[~rows["clip"].isin(spoken)] if "clip" in rows else rows for rows in run))

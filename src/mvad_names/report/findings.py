@@ -12,6 +12,7 @@ from mvad_names.report.captions import Sample
 from mvad_names.report.gallery import Gallery
 from mvad_names.report.scores import Scores
 from mvad_names.report.screen_time import ScreenTime
+from mvad_names.report.wording import counted
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 SURE = 0.9  # a name that is less likely than this is wrong often enough to be worth a look
@@ -31,6 +32,8 @@ class Totals(NamedTuple):
     someones: int
     named_someones: int
     """By a sure guess, or by a reviewer."""
+    expected_wrong: float
+    """How many of the written guesses are wrong, by their own confidence."""
     doubtful_names: int
     corrected_mentions: int
 
@@ -48,6 +51,9 @@ class Findings:
     samples: list[Sample]
     pictures: dict[str, bytes]
     scores: Scores
+    tested_on_dialogue: bool
+    """Some of the hidden names are the speakers of subtitles, whose lines are not in the release."""
+    caption_files: pd.DataFrame
     table1: list[dict[str, Any]]
     figure2: bytes
     review: dict[str, float]
@@ -93,9 +99,22 @@ def count(release: Release, names: pd.DataFrame) -> Totals:
         someones=int((release.mentions["character"].isna() & (release.mentions["origin"] == "auto")).sum())
         + len(answered),
         named_someones=int(names["written"].sum() + answered["character"].count()),
+        expected_wrong=float((1 - names["confidence"][names["written"]]).sum()),
         doubtful_names=len(doubtful_names(names)),
         corrected_mentions=len(reviewed),
     )
+
+
+def caption_files(kinds: pd.DataFrame) -> pd.DataFrame:
+    """`KINDS`, with what each file was `taken` for. Dialogue comes first, as a mistake there loses descriptions."""
+    rows = kinds.sort_values(["kind", "file"], ascending=[False, True])
+    return rows.assign(taken=[_taken_for(*row) for row in rows[["kind", "cues", "used"]].to_numpy().tolist()])
+
+
+def _taken_for(kind: str, cues: int, used: int) -> str:
+    if kind == "dialogue":
+        return f"Dialogue: {counted(cues, 'cue')}, giving {counted(used, 'line')} with a speaker"
+    return f"Descriptions: {counted(used, 'caption')}" if used else "Descriptions, but none was used"
 
 
 def unmatched_decisions(on_faces: pd.DataFrame, corrections: pd.DataFrame) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mvad_names.report.findings import Findings
-from mvad_names.report.wording import clock, counted, percent
+from mvad_names.report.wording import clock, counted, percent, roughly
 
 
 def summarise(findings: Findings) -> str:
@@ -16,9 +16,15 @@ def summarise(findings: Findings) -> str:
         "Skipped": counted(files, "file") + (", in whole or in part" if files else ""),
     }
     if totals.someones:
-        lines["SOMEONE"] = f"{totals.named_someones:,} of {totals.someones:,} filled in"
+        left = totals.someones - totals.named_someones
+        lines["SOMEONE"] = f"{totals.named_someones:,} of {totals.someones:,} filled in, {left:,} left"
     if scores:
-        lines["Accuracy"] = f"{percent(scores.accuracy)} of {counted(scores.mentions, f'hidden {scores.split} name')}"
+        written = (
+            f"{percent(scores.right)} right, {percent(scores.wrong)} wrong, {percent(scores.left)} left as SOMEONE"
+        )
+        lines["Accuracy"] = f"{written}, of {counted(scores.mentions, f'hidden {scores.split} name')}"
+    elif totals.expected_wrong:
+        lines["Accuracy"] += f"; expect {roughly(totals.expected_wrong, 'wrong name')}"
     if len(findings.unmatched):
         lines["Review"] = f"{counted(len(findings.unmatched), 'decision')} kept, but matching nothing now"
     if findings.stand_in:

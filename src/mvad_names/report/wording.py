@@ -22,5 +22,9 @@ def clock(seconds: float) -> str:
     return f"{rest} s" if rest or not seconds else "under 1 s"
 
 
+def roughly(count: float, noun: str) -> str:
+    return f"about {counted(round(count), noun)}" if round(count) else f"less than one {noun}"
+
+
 def counted(count: float, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
