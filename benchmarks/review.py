@@ -146,7 +146,7 @@ def _time_actions(page, kind: str) -> dict[str, float]:
     times = []
     while len(times) < 25:
         page.wait_for_timeout(700)  # a reviewer looks before answering
-        times.append(page.evaluate(ACT, "Enter" if "Accept" in page.inner_text("#ask .primary") else "u"))
+        times.append(page.evaluate(ACT, "Enter" if "Accept" in page.inner_text("#prompt .primary") else "u"))
     return {f"{kind}_median_ms": round(np.median(times)), f"{kind}_slowest_ms": round(max(times))}
 
 

@@ -109,6 +109,7 @@ def test_a_split_gives_parts_and_the_longest_names_the_trajectory():
         ([("Ana", "Rae"), ("Ben", "Sam"), ("Cy", "Rae", "settles"), ("Ben", "Tam")], "Ben", 2, 1),
         ([("Ana", "Rae"), ("not Ana", "Sam")], "unknown", 1, 1),
         ([("Ana", "Rae"), ("not Ben", "Sam")], "Ana", 1, 0),
+        ([("Ana", "Rae"), ("Ben", "Sam"), ("not Ben", "Tam", "settles")], "unknown", 1, 1),
         ([("not Ana", "Rae"), ("Ana", "Rae")], "Ana", 1, 0),
         ([("Ana", "Rae"), ("Ben", "Sam"), ("Ben", "Rae")], "Ben", 2, 0),
     ],

@@ -186,7 +186,7 @@ def test_a_second_pass_checks_the_first_and_a_disagreement_waits_to_be_settled(o
 
 def test_a_split_trajectory_is_confirmed_part_by_part(open_tab):
     rae, sam = open_tab("Rae"), open_tab("Sam")
-    rae.do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    rae.do("divide", face=0, parts={0: "Ana", 30: "Ben"})
     assert sam.do("label", faces=[0], label="Ana")["progress"]["agreed"] == 1
     (face,) = sam.get("/api/clip", 0).json()["faces"]
     assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Ana"), (30, "Ben")]
@@ -194,14 +194,14 @@ def test_a_split_trajectory_is_confirmed_part_by_part(open_tab):
 
 def test_renaming_a_character_keeps_the_other_person_of_a_split_trajectory(open_tab):
     tab = open_tab()
-    tab.do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    tab.do("divide", face=0, parts={0: "Ana", 30: "Ben"})
     tab.do("label", faces=ANA, label="Dr. Ana")
     (face,) = tab.get("/api/clip", 0).json()["faces"]
     assert [(part["first_frame"], part["label"]) for part in face["parts"]] == [(0, "Dr. Ana"), (30, "Ben")]
 
 
 def test_another_answer_to_someone_elses_split_is_about_the_whole_face(open_tab, made_up):
-    open_tab("Rae").do("split", face=0, parts={0: "Ana", 30: "Ben"})
+    open_tab("Rae").do("divide", face=0, parts={0: "Ana", 30: "Ben"})
     open_tab("Sam").do("label", faces=[0], label="wrong")
     third = open_tab("Tam")
     third.look(queue="disputed")

@@ -1,4 +1,7 @@
-"""Each kind of decision is made in a browser, outlives a restart, and is found after one shared `dvc repro`."""
+"""Each kind of decision is made in a browser, outlives a restart, and is found after one shared `dvc repro`.
+
+A label needs two reviewers here, and the run is started by the app's button.
+"""
 
 import re
 from types import SimpleNamespace
@@ -43,7 +46,7 @@ def released_labels(project):
 
 def review_faces(rae, ids):
     """A refusal beside an accepted grid, a split, and a label that is undone, redone and undone again."""
-    accepted = re.match(r"Is this (.+)\?", rae.find("#ask h1 .cut").inner_text())[1]
+    accepted = re.match(r"Is this (.+)\?", rae.find("#prompt h1 .cut").inner_text())[1]
     *others, refused = (int(tile.get_attribute("data-face")) for tile in rae.find("#grid .face").all())
     rae.click(f".face[data-face='{refused}']")
     rae.press("Enter")
@@ -70,13 +73,13 @@ def review_faces(rae, ids):
 def review_captions(rae):
     rae.turn_to("SOMEONEs")
     rae.turn_to("Film's order")
-    rae.sees("#ask .caption", "Zorblat")
+    rae.sees("#prompt .caption", "Zorblat")
     for word, choice, told in (
         ("doctor", "A person who is not named", "stays as it is"),
         ("Zorblat", "Not a mention", "is not a mention"),
         ("Paris", "Remove Paris", "has left the cast"),
     ):
-        rae.click("#ask .word", word)
+        rae.click("#prompt .word", word)
         rae.click("#choices li", choice)
         rae.saved(told)
     rae.press("x", "n")
@@ -97,52 +100,96 @@ def review_a_sure_page(rae):
     """With every face confirmed, names are sure. The first on the page is refused; returns it and the others."""
     while rae.find("#finished").is_hidden():
         before = rae.find("#movie-progress").inner_text()
-        rae.press("Enter" if "Accept" in rae.find("#ask .primary").inner_text() else "u")
+        rae.press("Enter" if "Accept" in rae.find("#prompt .primary").inner_text() else "u")
         expect(rae.find("#movie-progress")).not_to_have_text(before)
     rae.turn_to("SOMEONEs")
     rae.turn_to("Sure")
     rae.click("#sure .face")
     rae.press("Enter")
     rae.sees("#finished", "No other name is sure")
+    rae.sees("#finished", "will not count until another reviewer agrees")
+
+
+def review_again(sam):
+    """Sam confirms all but one face, and settles that with a third name. Returns its number."""
+    sam.sees("#prompt h1", "Newname")
+    face = int(sam.find("#grid .face").first.get_attribute("data-face"))
+    for keys, told in ((("Space", "u"), "1 face as unknown"), (["Enter"], "as Newname"), (["Enter"], "Night Owl")):
+        sam.press(*keys)
+        sam.saved(told)
+    sam.sees("#finished", "1 disagreement to settle")
+    sam.turn_to("Disagreements")
+    sam.press("n")
+    sam.choose("Third Name")
+    sam.saved("1 face as Third Name")
+    return face
+
+
+def apply(rae):
+    """Returns the caption file that is offered, and what the page says after the run."""
+    rae.click("#finished button", "Apply now")
+    rae.sees("#applying", "Stage: ")
+    expect(rae.find("#applying h2")).to_have_text(re.compile("Applied|stopped"), timeout=RUN_MS)
+    rae.sees("#applying", "Applied")
+    with rae.page.expect_download() as download:
+        rae.click("#applying a", MOVIE)
+    rae.sees("#finished", "Named captions")
+    return download.value.path().read_text(encoding="utf-8"), rae.find("#finished").inner_text()
+
+
+def last_runs(project):
+    return {file.stem: file.stat().st_mtime_ns for file in (project.root / "metrics").glob("*.json")}
 
 
 @pytest.fixture(scope="module")
 def reviewed(finished_project, tmp_path_factory, launch, serve):
     """The demo after review and a run, and what was done to it."""
     project = finished_project.copy(tmp_path_factory.mktemp("reviewed") / "project")
+    project.set("annotate.reviewers", 2)
     folder = project.data / "demo/movies" / MOVIE
     for file, line in (("captions.tsv", f"{MOVIE}_001\t{ADDED}\n"), ("cast.csv", "Paris\n")):
         (folder / file).write_text((folder / file).read_text() + line)
     project.repro("mentions")
-    before = LABELS.read(project.data).set_index("trajectory")["label"]
+    before, runs = LABELS.read(project.data).set_index("trajectory")["label"], last_runs(project)
+    ids = TRAJECTORIES.read(project.data, MOVIE)["trajectory"].tolist()
 
     with launch() as rae:
         address = serve(project.root, "--reviewer", "Rae")[1]
         rae.page.goto(f"{address}#?movie={MOVIE}")
         rae.sees("#cast", "Zorblat")
-        done = review_faces(rae, TRAJECTORIES.read(project.data, MOVIE)["trajectory"].tolist())
+        done = review_faces(rae, ids)
         review_captions(rae)
         cast = set(CHARACTERS.read(project.data, MOVIE)["character"]) - {done.accepted, "Paris", "Zorblat"}
         done.merged, done.kept, done.respelt = sorted(cast)
         review_cast(rae, [(done.accepted, "Newname"), (done.merged, done.kept), (done.respelt, done.respelt.upper())])
         rae.page.goto(f"{address}#?movie={OTHER_MOVIE}")
-        rae.sees("#ask", "Accept")
+        rae.sees("#prompt", "Accept")
         review_a_sure_page(rae)
 
-        rae.page.goto(f"{serve(project.root, '--reviewer', 'Rae')[1]}#?movie={MOVIE}")
+        rae.click("#reviewer")
+        rae.page.get_by_label("Your name").fill("Sam")
+        rae.press("Enter")
+        rae.page.goto(f"{address}#?movie={MOVIE}&queue=check")
+        done.settled = ids[review_again(rae)]
+        done.faces.remove(done.settled)
+
+        rae.page.goto(f"{serve(project.root, '--reviewer', 'Rae')[1]}#?movie={MOVIE}&queue=disputed")
         rae.sees("#cast", "Newname")
         done.cast = rae.find("#cast .cut").all_inner_texts()
-    done.project, done.before, done.ran = project, before, project.repro()
+        done.offered, done.closing = apply(rae)
+    done.project, done.before = project, before
+    done.ran = {stage for stage, time in last_runs(project).items() if time != runs[stage]}
     return done
 
 
 def test_no_decision_decodes_a_video(reviewed):
-    assert not {"frames", "track", "embed", "cluster", "actions"} & {*reviewed.ran}
+    assert "annotate" in reviewed.ran
+    assert not {"frames", "track", "embed", "cluster", "actions"} & reviewed.ran
 
 
-def test_a_label_applies_and_an_undone_one_does_not(reviewed):
-    labels = LABELS.read(reviewed.project.data, MOVIE).set_index("trajectory")
-    assert {*labels.index[labels["origin"] == "review"]} == {*reviewed.faces, reviewed.divided}
+def test_a_confirmed_label_applies_and_an_undone_or_unconfirmed_one_does_not(reviewed):
+    labels = LABELS.read(reviewed.project.data).set_index("trajectory")
+    assert {*labels.index[labels["origin"] == "review"]} == {*reviewed.faces, reviewed.divided, reviewed.settled}
     assert {*labels["label"][reviewed.faces], *released_labels(reviewed.project)[reviewed.faces]} == {"Newname"}
 
 
@@ -154,7 +201,7 @@ def test_a_refused_face_never_gets_the_name(reviewed):
     assert not {"Newname", reviewed.accepted} & {*found, *names["character"][names["written"]]}
 
 
-def test_a_split_gives_two_people(reviewed):
+def test_a_divided_trajectory_gives_two_people(reviewed):
     assert PARTS.read(reviewed.project.data)["label"].tolist() == ["Early Bird", "Night Owl"]
     pieces = [f"{reviewed.divided}.{rank}" for rank in (1, 2)]
     assert released_labels(reviewed.project)[pieces].tolist() == ["Early Bird", "Night Owl"]
@@ -180,11 +227,8 @@ def test_a_false_name_leaves_the_cast_and_stays_in_the_authors_words(reviewed, n
 def test_a_named_someone_is_written_and_the_unnamed_stay(reviewed):
     assert "Guest Star greets the doctor as Zorblat smiles at Paris. SOMEONE leaves." in written(reviewed.project)
     mentions = mvad_names.load(reviewed.project.data / "release").mentions
-    assert mentions.query("clip == @MOVIE + '_001' and caption == 1")["character"].fillna("").tolist() == [
-        "Guest Star",
-        "",
-        "",
-    ]
+    added = mentions[(mentions["clip"] == f"{MOVIE}_001") & (mentions["caption"] == 1)]
+    assert added["character"].fillna("").tolist() == ["Guest Star", "", ""]
 
 
 def test_a_sure_page_is_written_but_for_the_name_that_was_refused(reviewed):
@@ -213,33 +257,14 @@ def test_the_app_proposes_what_the_stages_write(reviewed):
     session.close()
 
 
-def test_a_third_name_settles_a_disagreement_and_the_button_applies_it(reviewed, tmp_path, rae, serve):
-    project = reviewed.project.copy(tmp_path / "project")
-    project.set("annotate.reviewers", 2)
-    rae.page.goto(f"{serve(project.root, '--reviewer', 'Sam')[1]}#?movie={MOVIE}&queue=check")
-    rae.sees("#ask h1", "Newname")
-    face = rae.find("#grid .face").first.get_attribute("data-face")
-    rae.press("Space", "u")
-    rae.saved("1 face as unknown")
-    rae.turn_to("Disagreements")
-    rae.press("n")
-    rae.choose("Third Name")
-    rae.sees("#finished", "will not count until another reviewer agrees")
+def test_a_third_name_settles_a_disagreement(reviewed):
+    assert LABELS.read(reviewed.project.data, trajectory=reviewed.settled)["label"].tolist() == ["Third Name"]
+    assert released_labels(reviewed.project)[reviewed.settled] == "Third Name"
 
-    rae.page.goto(f"{serve(project.root, '--reviewer', 'Sam')[1]}#?movie={MOVIE}&queue=disputed")
-    rae.sees("#finished", "2 changes to apply")
-    rae.click("#finished button", "Apply now")
-    rae.sees("#applying", "Stage: ")
-    expect(rae.find("#applying h2")).to_have_text("Applied", timeout=RUN_MS)
-    with rae.page.expect_download() as download:
-        rae.click("#applying a", MOVIE)
-    assert download.value.path().read_text(encoding="utf-8") == written(project)
-    expect(rae.find("#finished")).not_to_contain_text("to apply")
-    trajectory = TRAJECTORIES.read(project.data, MOVIE)["trajectory"][int(face)]
-    assert LABELS.read(project.data, MOVIE, origin="review")[["trajectory", "label"]].to_numpy().tolist() == [
-        [trajectory, "Third Name"]
-    ]
-    assert released_labels(project)[trajectory] == "Third Name"
+
+def test_the_button_offers_the_written_captions_and_leaves_nothing_unapplied(reviewed):
+    assert reviewed.offered == written(reviewed.project)
+    assert "Every decision has been applied." in reviewed.closing
 
 
 def test_a_label_outlives_new_trajectories_and_clusters(reviewed, tmp_path):
@@ -250,11 +275,11 @@ def test_a_label_outlives_new_trajectories_and_clusters(reviewed, tmp_path):
     project.set("track.detect_every", 7)
     project.set("track.follow_every", 5)
     project.set("cluster.distance", 0.1)
+    project.set("annotate.reviewers", 1)
     assert {"track", "cluster"} <= {*project.repro("annotate")}
     assert not before.equals(BOXES.read(project.data))
     now = BOXES.read(project.data, MOVIE, video=middle["video"], frame=int(middle["frame"]))
     trajectory = now["trajectory"].iloc[iou(now[FACE], middle[FACE].to_numpy(float)).argmax()]
-    assert LABELS.read(project.data, trajectory=trajectory)[["label", "origin"]].iloc[0].tolist() == [
-        "Newname",
-        "review",
-    ]
+    found = LABELS.read(project.data, trajectory=trajectory).iloc[0]
+    assert (found["label"], found["origin"]) == ("Newname", "review")
+    assert "review" in {*LABELS.read(project.data, OTHER_MOVIE)["origin"]}

@@ -11,7 +11,8 @@ MARKUP = "<img src=x onerror=alert(1)>"
 HAS_PLAYED = "(where) => document.querySelector(where + ' video').readyState > 2"
 # In the page, so that no pause of a busy machine can fall between the new question and the second press.
 PRESS_TWICE = """() => new Promise((done) => {
-  const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
+  const send = (key) => document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  const press = () => ["Enter", "n"].forEach(send);
   const watcher = new MutationObserver(() => (watcher.disconnect(), press(), done()));
   watcher.observe(document.querySelector("#grid"), { childList: true });
   press();
@@ -35,7 +36,7 @@ def test_a_movie_is_reviewed_from_the_keyboard(rae, made_up, serve):
     rae.page.get_by_label("Your name").fill("Rae")
     rae.press("Enter")
     rae.click("a", "Film")
-    rae.sees("#ask h1", "Ana")
+    rae.sees("#prompt h1", "Ana")
 
     rae.press("ArrowRight", "Space", "Shift+ArrowRight", "w")
     rae.saved("2 faces as wrong")
@@ -63,7 +64,7 @@ def test_a_movie_is_reviewed_from_the_keyboard(rae, made_up, serve):
 def test_nothing_is_answered_by_accident_and_a_reload_keeps_the_place(rae, made_up, film):
     rae.page.goto(film())
     rae.click("#cast .row", "Ben")
-    rae.sees("#ask h1", "Is this Ben?")
+    rae.sees("#prompt h1", "Is this Ben?")
     rae.press("n", "Enter")
     expect(rae.find("#picker")).to_be_visible()
     rae.press("Escape", "j")
@@ -74,11 +75,37 @@ def test_nothing_is_answered_by_accident_and_a_reload_keeps_the_place(rae, made_
 
     rae.page.evaluate(PRESS_TWICE)
     rae.saved("22 faces as Ben")
+    expect(rae.find("#picker")).to_be_hidden()
     rae.press("z")
     rae.saved("Undone: 22 faces as Ben")
     rae.press("Shift+Z")
     rae.saved("Redone: 22 faces as Ben")
     assert len(decisions(made_up)) == 1
+
+
+def test_a_question_follows_a_corrected_spelling_and_outlasts_a_run_in_the_background(rae, film):
+    rae.page.goto(film())
+    rae.click(".face")
+    rae.press("n")
+    rae.find("#picker input").fill("ANA")
+    rae.click("#choices li", "spell Ana so everywhere")
+    rae.saved("1 face as ANA")
+    rae.sees("#prompt h1", "Is this ANA?")
+
+    run = {"files": []}
+    rae.page.route("**/api/apply", lambda route: route.fulfill(json=run))
+    for end, where, told in (("failed", "#alert", "No space"), ("done", "#saved", "Applied")):
+        run["state"] = "running"
+        rae.click("#apply")
+        rae.sees("#applying", "Applying your decisions")
+        rae.click("#applying button")
+        rae.click(".face[aria-selected=false]")
+        run |= {"state": end, "cause": "No space"}
+        rae.sees(where, told)
+    rae.press("Enter")
+    rae.saved("21 faces as ANA, 2 left out")
+    rae.click("#apply")
+    rae.sees("#applying", "3 changes to apply")
 
 
 def test_a_new_name_is_not_taken_for_one_that_holds_its_letters_and_selecting_moves_no_face(rae, film):
@@ -88,7 +115,7 @@ def test_a_new_name_is_not_taken_for_one_that_holds_its_letters_and_selecting_mo
         face = rae.find(".face").first
         before = face.bounding_box()
         face.click()
-        rae.sees("#ask", "1 selected")
+        rae.sees("#prompt", "1 selected")
         assert face.bounding_box() == before
         rae.press("n")
         rae.choose(name)
@@ -97,7 +124,7 @@ def test_a_new_name_is_not_taken_for_one_that_holds_its_letters_and_selecting_mo
 
 def test_a_toss_up_shows_both_names_and_another_case_makes_no_new_name(rae, couple, first_video, film):
     rae.page.goto(film())
-    expect(rae.find("#ask h1")).to_have_text("Who is this?")
+    expect(rae.find("#prompt h1")).to_have_text("Who is this?")
     rae.find(".face").dblclick()
     expect(rae.find(".box")).to_have_text(["Ana or Ben?"] * 2)
     rae.click("#close-player")

@@ -1,6 +1,7 @@
 """The folder of decisions: files of JSON lines that only ever grow, each written by one process.
 
-No two writers share a file, so Git has nothing to merge and no lock is needed.
+No two writers share a file, so Git has nothing to merge and no lock is needed. File names mean nothing. The text is
+UTF-8, and CRLF and a BOM are accepted.
 """
 
 import codecs

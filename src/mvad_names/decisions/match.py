@@ -1,4 +1,8 @@
-"""Which of today's trajectories a face decision is about."""
+"""Which of today's trajectories a face decision is about.
+
+Each mark goes to the box of its frame that it overlaps most. A trajectory takes the label if it gets enough marks (a
+majority, where there are few), enough of those in the time that the two share, and overlaps them well on average.
+"""
 
 from typing import NamedTuple
 
@@ -14,6 +18,7 @@ VIDEO_SECONDS = 1e6  # videos are laid end to end on one clock, this far apart
 SAME_FRAME_SECONDS = 0.021  # half a frame at 24 fps
 MARK_IOU, MEAN_IOU = 0.4, 0.5  # another tracker's box of the same face overlaps this much: at worst, and on average
 ENOUGH_MARKS = 3  # half a second of them, which is longer than two faces take to cross
+MARKS_PER_HIT = 3  # at most, while both are there: a face that only crosses takes fewer than a third of the marks
 
 Indices = NDArray[np.intp]
 
@@ -63,10 +68,10 @@ class BoxIndex:
         marks = np.concatenate([all_marks[row] for row in rows]).reshape(-1, 5)
         face = np.repeat(np.arange(len(faces)), counts)
         clock = videos[face] * VIDEO_SECONDS + marks[:, 0]
-        mark, box, fit = self._best_boxes(clock, marks[:, 1:])
+        mark, box, overlap = self._best_boxes(clock, marks[:, 1:])
 
         order = np.lexsort((self._frame[box], self._trajectory[box], face[mark]))
-        mark, box, fit = mark[order], box[order], fit[order]
+        mark, box, overlap = mark[order], box[order], overlap[order]
         pairs = face[mark] * len(self._ids) + self._trajectory[box]
         _, first, hits = np.unique(pairs, return_index=True, return_counts=True)
         who, trajectory = face[mark[first]], self._trajectory[box[first]]
@@ -78,8 +83,8 @@ class BoxIndex:
         shared -= np.maximum(start, np.minimum.reduceat(clock, begin)[who])
         possible = np.minimum(counts[who], (end - start) // MARK_SECONDS + 1)
         sound = hits >= np.minimum(ENOUGH_MARKS, possible // 2 + 1)
-        sound &= 3 * hits >= np.minimum(counts[who], shared / MARK_SECONDS)
-        sound &= np.add.reduceat(fit, first) >= MEAN_IOU * hits
+        sound &= MARKS_PER_HIT * hits >= np.minimum(counts[who], shared / MARK_SECONDS)
+        sound &= np.add.reduceat(overlap, first) >= MEAN_IOU * hits
 
         found = np.stack([rows[who], trajectory, self._frame[box[first]], self._frame[box[first + hits - 1]]], axis=1)
         return [Hit(row, self._ids[number], low, high) for row, number, low, high in found[sound].tolist()]
@@ -87,12 +92,12 @@ class BoxIndex:
     def _best_boxes(
         self, clock: NDArray[np.float64], boxes: NDArray[np.float64]
     ) -> tuple[Indices, Indices, NDArray[np.float64]]:
-        """The marks that fit a box of their frame, the box that each fits best, and their IoU."""
+        """The marks that overlap a box of their frame, the box that each overlaps most, and their IoU."""
         instant = np.searchsorted((self._instants[1:] + self._instants[:-1]) / 2, clock)
         rivals = self._rows[instant] * (np.abs(self._instants[instant] - clock) <= SAME_FRAME_SECONDS)
         mark = np.repeat(np.arange(len(clock)), rivals)
         box = np.arange(len(mark)) + np.repeat(self._first_row[instant] - np.cumsum(rivals) + rivals, rivals)
-        fit = iou(boxes[mark], self._boxes[box])
-        order = np.lexsort((-fit, mark))
-        best = order[(np.diff(mark[order], prepend=-1) > 0) & (fit[order] >= MARK_IOU)]
-        return mark[best], box[best], fit[best]
+        overlap = iou(boxes[mark], self._boxes[box])
+        order = np.lexsort((-overlap, mark))
+        best = order[(np.diff(mark[order], prepend=-1) > 0) & (overlap[order] >= MARK_IOU)]
+        return mark[best], box[best], overlap[best]

@@ -107,7 +107,10 @@ class _Captions:
         return list(self._table.itertuples())
 
     def locate(self, decision: Any, same_clip: bool = False) -> _Place | None:
-        """The one place that fits best: in the same clip, else close by, else anywhere if the sentence is telling."""
+        """Where the most neighbouring words agree: in the same clip, else close by, else anywhere if they are telling.
+
+        A tie matches nothing.
+        """
         time = np.nan if pd.isna(decision.time) else decision.time
         gap = np.maximum(self._start - time, time - self._end).clip(min=0)
         same = self._clip == decision.clip

@@ -1,4 +1,4 @@
-"""Trajectories that review split, as one piece a person. `parts` are rows of `PARTS`.
+"""Trajectories that review divided, as one piece a person. `parts` are rows of `PARTS`.
 
 A piece's id is its trajectory's, a dot, and its rank from 1. A whole trajectory is one piece, with its own id.
 """
@@ -29,7 +29,7 @@ def in_pieces(rows: pd.DataFrame, parts: pd.DataFrame) -> pd.DataFrame:
 
 
 def piece_of(rows: pd.DataFrame, parts: pd.DataFrame, first: str = "frame", frames: int = 1) -> pd.Series:
-    """The piece that holds each row's `frames` frames from its column `first`; null if they lie across a split."""
+    """The piece that holds each row's `frames` frames from its column `first`; null if they lie in two."""
     divided = rows["trajectory"].isin(parts["trajectory"]).to_numpy()
     piece = rows["trajectory"].mask(divided)
     if divided.any():

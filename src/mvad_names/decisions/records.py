@@ -1,4 +1,8 @@
-"""What a decision says. It names content, times, boxes and words, which outlive any number that a stage gives."""
+"""What a decision says. It names content, times, boxes and words, which outlive any number that a stage gives.
+
+A line of the log is a `Decision` as JSON, less the fields that have their default. Format 2 added `refusals`, `cast`,
+`knows` and a mention's `refused`, and holds several `mentions` where format 1 held one `mention`.
+"""
 
 import re
 import unicodedata
@@ -40,12 +44,15 @@ class _Record(BaseModel):
 
 
 class Face(_Record):
-    """A label for the face that stands in these boxes at these times. A mark is a time and a box."""
+    """A label for the face that stands in these boxes at these times. A divided trajectory has one for each piece."""
 
     label: Name
     video: str
+    """Only for people to read."""
     sha256: str
+    """Of the video file."""
     marks: Annotated[list[tuple[float, float, float, float, float]], Field(min_length=1)]
+    """Seconds from the first frame, then x_min, y_min, x_max, y_max: every `MARK_SECONDS`, and at the end."""
 
 
 class Mention(_Record):
@@ -78,10 +85,13 @@ class Decision(_Record):
     format: Literal[1, 2]
     id: str
     at: AwareDatetime
+    """Orders the decisions. It is later than any that the writer could see, whatever its clock says."""
     reviewer: Name
     movie: str
     undoes: str | None = None
+    """The `id` of a decision that no longer counts. To undo an undo is to redo."""
     settles: bool = False
+    """The reviewer saw that others disagreed on these faces, and ruled."""
     mentions: Annotated[
         tuple[Mention, ...],
         Field(validation_alias=AliasChoices("mentions", "mention")),  # format 1 has one `mention`, or null

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from mvad_names.tables.naming import UNKNOWN
 
-SLACK_FRAMES = 8  # two reviewers who split a trajectory this close to each other agree
+SLACK_FRAMES = 8  # two reviewers who divide a trajectory this close to each other agree
+SLACK_SHARE = 1 / 4  # of a trajectory, at most, or a short one could never be disputed
 
 
 class Claim(NamedTuple):
@@ -59,7 +60,7 @@ def as_votes(claims: Sequence[Claim]) -> list[Claim]:
             votes = [vote for vote in votes if vote.label != claim.label or not _same_reviewer(vote, claim)]
         (refusals if claim.refused else votes).append(claim)
     return votes + [
-        refusal._replace(label=UNKNOWN)
+        refusal._replace(label=UNKNOWN, settles=False)  # it does not say who the face is
         for refusal in refusals
         if any(vote.label == refusal.label != UNKNOWN for vote in votes)
         and not any(_same_reviewer(vote, refusal) for vote in votes)
@@ -76,6 +77,7 @@ def judge(claims: Sequence[Claim], first_frame: int, last_frame: int) -> Verdict
     by_reviewer: dict[str, list[Claim]] = {}
     for claim in sorted(claims, reverse=True):
         standing = by_reviewer.setdefault(reviewer_key(claim.reviewer), [])
+        # A claim is superseded once the reviewer has said something newer of half of its frames.
         if 2 * sum(_shared(claim, newer) for newer in standing) < _shared(claim, claim):
             standing.append(claim)
 
@@ -98,7 +100,7 @@ def judge(claims: Sequence[Claim], first_frame: int, last_frame: int) -> Verdict
         shown = max(shown, ((len(tally) > 1, high - low), votes))
 
     parts = [_join(list(run)) for _, run in groupby(stretches, key=lambda part: part.label)]
-    longest, slack = max(parts, key=_length), min(SLACK_FRAMES, (last_frame - first_frame) // 4)
+    longest, slack = max(parts, key=_length), min(SLACK_FRAMES, SLACK_SHARE * (last_frame - first_frame))
     said = {vote.reviewer: vote.label for vote in shown[1]}
     return Verdict(longest.label, longest.reviewers, parts, said, differing <= slack, open_frames > slack)
 

@@ -37,7 +37,7 @@ class Labelling(_Action):
     refused: list[int] = []
 
 
-class Splitting(_Action):
+class Dividing(_Action):
     face: int
     parts: Annotated[dict[int, Name], Field(min_length=2)]
 
@@ -110,9 +110,9 @@ def create_app(session: Session, reviewer: str | None = None) -> FastAPI:
     def label(action: Labelling) -> Response:
         return answer(lambda: session.label(action.view, action.faces, action.label, action.refused))
 
-    @app.post("/api/split")
-    def split(action: Splitting) -> Response:
-        return answer(lambda: session.split(action.view, action.face, action.parts))
+    @app.post("/api/divide")
+    def divide(action: Dividing) -> Response:
+        return answer(lambda: session.divide(action.view, action.face, action.parts))
 
     @app.post("/api/mentions")
     def mentions(action: Answering) -> Response:

@@ -10,7 +10,7 @@ from mvad_names.review.state import MovieState
 from mvad_names.review.view import View, listing
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
-MOST_CAPTIONS, EXAMPLES = 12, 3
+MOST_CAPTIONS, EXAMPLES = 12, 3  # as many as the page has room for
 
 
 def face_board(state: MovieState, view: View, questions: list[Question], showing: Sequence[int]) -> dict[str, Any]:
@@ -49,8 +49,8 @@ def _examples(state: MovieState, question: Question) -> list[int]:
 def _support(state: MovieState, question: Question) -> list[dict[str, Any]]:
     """Captions naming the label in these faces' clips, the most prominent face first; with no label, anyone."""
     rows = state.sightings
-    fitting = np.isin(rows["face"], question.faces) & (rows["character"] == question.label if question.label else True)
-    rows = rows[fitting].drop_duplicates(["clip", "caption"]).head(MOST_CAPTIONS)
+    relevant = np.isin(rows["face"], question.faces) & (rows["character"] == question.label if question.label else True)
+    rows = rows[relevant].drop_duplicates(["clip", "caption"]).head(MOST_CAPTIONS)
     return [
         {"face": face, "text": state.movie.texts[clip, caption], "start": start, "end": end}
         for face, clip, caption, start, end in rows[["face", "clip", "caption", "start", "end"]].to_numpy().tolist()

@@ -16,11 +16,11 @@ from mvad_names.tables.naming import UNKNOWN, WRONG
 Faces = NDArray[np.intp]
 
 LEAST_DOUBT, LEAST_DOUBT_UNSEEN = 0.2, 0.5
-"""No guess is trusted further; the second is for a character to whom no reviewer has given a face yet."""
+"""No proposal is trusted further; the second is for a character to whom no reviewer has given a face yet."""
 LEAVES_CLUSTER = 0.8
 """A face this likely to have another label than its cluster is asked under that label."""
-WORTH_SHOWING = 0.15
-"""Another name with this chance gets a button."""
+WORTH_SHOWING, MOST_NAMES = 0.15, 3
+"""Another name with this chance gets a button, if it is among the likeliest so many."""
 WORTH_NAMING = 0.01
 """Where no caption or portrait names anyone, a cluster with this share of the faces is not taken for an extra."""
 
@@ -74,9 +74,8 @@ def open_questions(evidence: Evidence, identities: Identities, no_strangers: lis
         mean, own = chances[rows].mean(axis=0), bool(alone[rows[0]])
         number = int(mean.argmax() if own else keys[rows[0]])
         label = None if own and number == unknown else identities.labels[number]
-        others = [
-            identities.labels[n] for n in np.argsort(-mean[:unknown])[:3] if n != number and mean[n] > WORTH_SHOWING
-        ]
+        likeliest = np.argsort(-mean[:unknown])[:MOST_NAMES]
+        others = [identities.labels[n] for n in likeliest if n != number and mean[n] > WORTH_SHOWING]
         name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
         core = np.bincount(cluster[rows]).max()
         if tied := identities.toss_up(mean) if core == len(rows) and number < unknown else []:

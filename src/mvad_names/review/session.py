@@ -20,8 +20,8 @@ from mvad_names.review.state import MovieState
 from mvad_names.review.view import View
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
-OPEN_MOVIES = 4
-LABELS_TOLD = 3
+OPEN_MOVIES = 4  # in memory, for the tabs of a few reviewers
+LABELS_TOLD = 3  # in the line that says what was saved
 
 
 class MentionAnswer(BaseModel):
@@ -83,12 +83,9 @@ class Session:
             queues["open"] = open_questions(state.joined.evidence, state.identities, refused)
         own = [decision for decision in history if _is_own(decision, view)]
         last, redo = next(reversed(in_force(own)), None), next_redo(own)
+        of_faces = view.queue in queues
         return {
-            **(
-                face_board(state, view, queues[view.queue], showing)
-                if view.queue in queues
-                else caption_board(state, view)
-            ),
+            **(face_board(state, view, queues[view.queue], showing) if of_faces else caption_board(state, view)),
             "token": state.movie.token,
             "queue": view.queue,
             "order": view.order,
@@ -108,7 +105,7 @@ class Session:
         marked = state.mark(faces, label, view.reviewer)
         return self._save(view, faces=marked, refusals=refusals, settles=_settles(view, state, faces))
 
-    def split(self, view: View, face: int, starts: dict[int, str]) -> dict[str, Any]:
+    def divide(self, view: View, face: int, starts: dict[int, str]) -> dict[str, Any]:
         state = self._state_of(view, [face])
         return self._save(view, faces=state.movie.mark(face, starts), settles=_settles(view, state, [face]))
 
@@ -211,7 +208,6 @@ def _summary(decision: Decision) -> str:
         return f"“{mention.words}” {who}{', with the face' * bool(decision.faces)}"
     labels = list(dict.fromkeys(face.label for face in decision.faces))
     count = f"{len(decision.faces):,} face{'s' * (len(decision.faces) != 1)}"
-    others = " and others" * (len(labels) > LABELS_TOLD) + f", {len(decision.refusals)} left out" * bool(
-        decision.refusals
-    )
-    return f"{count} as {' and '.join(labels[:LABELS_TOLD])}{others}"
+    others = " and others" if len(labels) > LABELS_TOLD else ""
+    left_out = f", {len(decision.refusals)} left out" if decision.refusals else ""
+    return f"{count} as {' and '.join(labels[:LABELS_TOLD])}{others}{left_out}"

@@ -160,7 +160,7 @@ class MovieState:
         return int(sample[np.argmax(vectors @ vectors.mean(axis=0))])
 
     def mark(self, faces: list[int], label: str, reviewer: str) -> list[Face]:
-        """A split stays if its label is confirmed, or if it is the reviewer's own: `label` then renames one person."""
+        """A face stays divided if its label is confirmed or the division is the reviewer's: `label` is one piece's."""
         marked = []
         for face in faces:
             starts, verdict = {0: label}, self.verdicts.get(face)

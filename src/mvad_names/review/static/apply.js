@@ -1,7 +1,7 @@
 // What is still unapplied, and the button that runs the pipeline and then offers the named caption files.
 
-import { address, get, post } from "./api.js";
-import { $, count, fill, h, meter } from "./dom.js";
+import { address, get, post, status, view } from "./api.js";
+import { $, count, fill, h, meter, warn } from "./dom.js";
 
 const POLL_MS = 500;
 const dialog = $("#applying");
@@ -35,32 +35,47 @@ async function open(start) {
   dialog.showModal();
   if (following) return;
   following = true;
-  try {
-    let run = await (start ? post("/api/apply") : get("/api/apply"));
-    const ran = run.state === "running";
-    for (draw(run); run.state === "running"; draw(run)) {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      run = await get("/api/apply");
-    }
-    following = false;
-    if (ran) whenDone();
-  } catch (error) {
-    following = false;
-    draw({ state: "failed", cause: error.message, files: [] });
-  }
+  fill($("#applying section"));
+  const run = await follow(start).catch((error) => ({ state: "failed", cause: error.message, files: [] }));
+  following = false;
+  draw(run);
+  if (run.project) drawApply(run.project);
+  if (run.watched) whenDone();
+  if (dialog.open) return;
+  if (run.state === "failed") warn(`The run stopped, and your decisions are safe. ${run.cause}`);
+  else status("✓ Applied");
 }
 
-function draw({ state, stage, done = 0, cause, files }) {
-  const heading = { idle: "Named captions", running: "Applying your decisions", done: "Applied", failed: "The run stopped" }[state];
+/** The run once it has ended, with the `project` and the open movie's `progress` as they are then. */
+async function follow(start) {
+  let run = await (start ? post("/api/apply") : get("/api/apply"));
+  const watched = run.state === "running";
+  if (watched) fill($("#apply"), "Applying…");
+  while (run.state === "running") {
+    draw(run);
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    run = await get("/api/apply");
+  }
+  const progress = view.movie ? await get("/api/progress", { movie: view.movie }) : {};
+  return { ...run, watched, progress, project: await get("/api/project") };
+}
+
+function draw({ state, stage, done = 0, cause, files, project, progress }) {
+  const note = (...words) => h("p.soft", {}, ...words);
   const link = (name) => h("li", {}, h("a.cut", { href: address("/media/captions", { name }), download: "" }, name));
-  fill(
-    $("#applying section"),
-    h("h2", {}, heading),
-    state === "running" && h("div.progress", {}, meter([done]), stage ? `Stage: ${stage}` : "Starting…"),
-    state === "running" && h("p.soft", {}, "You can close this and go on. New decisions wait for the next time."),
-    state === "done" && h("p.soft", {}, "The labels, the captions, the release and the report are up to date. To share your decisions, commit ", h("code", {}, "data/review"), "."),
-    state === "failed" && [h("p.soft", {}, "Your decisions are safe. Mend this, then apply again."), h("pre", {}, cause)],
-    files.length > 0 ? h("ul.files", {}, files.map(link)) : ["idle", "done"].includes(state) && h("p.soft", {}, "There is no caption file."),
+  const list = files.length > 0 && h("ul.files", {}, files.map(link));
+  const show = (heading, ...rest) => fill($("#applying section"), h("h2", {}, heading), ...rest);
+  if (state === "failed") return show("The run stopped", note("Your decisions are safe. Mend this, then apply again."), h("pre", {}, cause));
+  if (state === "running") {
+    const bar = h("div.progress", {}, meter([done]), stage ? `Stage: ${stage}` : "Starting…");
+    return show("Applying your decisions", bar, note("You can close this and go on. New decisions wait for the next time."), list);
+  }
+  return show(
+    state === "done" ? "Applied" : "Named captions",
+    list || note("There is no caption file."),
+    unapplied(project, progress).map((sentence) => h("p", {}, sentence)),
+    progress.someones > 0 && note(`${count(progress.someones, "SOMEONE")} in this movie had no answer, and got a name only if the pipeline was sure.`),
+    state === "done" && note("To share your decisions, commit ", h("code", {}, "data/review"), "."),
   );
 }
 

@@ -28,8 +28,8 @@ function pieces({ text, mentions }) {
   return found;
 }
 
-/** `save(action, fields)` takes a correction. The mention that starts at `asked` stands out. */
-export function drawCaption(caption, save, asked = null) {
+/** `save(action, fields)` takes a correction. The mention that starts at `highlighted` stands out. */
+export function drawCaption(caption, save, highlighted = null) {
   const all = pieces(caption);
   const words = all.filter((piece) => piece.word);
   let anchor = null;
@@ -65,7 +65,7 @@ export function drawCaption(caption, save, asked = null) {
   words.forEach((word, index) => {
     const text = slice(caption.text, word.start, word.end);
     word.element = h(
-      `span.word${word.mention ? ".mention" : ""}${word.origin === "review" ? ".corrected" : ""}${word.start === asked ? ".asked" : ""}`,
+      `span.word${word.mention ? ".mention" : ""}${word.origin === "review" ? ".corrected" : ""}${word.start === highlighted ? ".current" : ""}`,
       {
         role: "button",
         tabindex: index ? -1 : 0,

@@ -1,13 +1,11 @@
 // The cast list, and choosing, renaming, merging and removing characters.
 
 import { view } from "./api.js";
-import { $, h, number, slice, title, update } from "./dom.js";
+import { $, h, number, slice, update } from "./dom.js";
+import { NO_CHARACTER } from "./labels.js";
 import { decide, names, state } from "./movie.js";
 import { thumbnail } from "./panels.js";
 import { pick } from "./picker.js";
-
-export const NO_CHARACTER = ["unknown", "wrong"].map((label) => ({ value: label, text: title(label), note: label }));
-export const isCharacter = (label) => label != null && label === title(label);
 
 const REMOVE = { value: null, text: "Remove from the cast", note: "its words are no mention, and its faces outside the cast" };
 const sameLetters = (one, other) => one.toLowerCase() === other.toLowerCase();

@@ -37,8 +37,6 @@ export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "
 /** The server counts offsets in code points, and JavaScript's strings do not. */
 export const slice = (text, start, end) => [...text].slice(start, end).join("");
 
-export const title = (label) => (label === "unknown" ? "Outside the cast" : label === "wrong" ? "Not a face" : label);
-
 export const button = (spec, text, key, onclick, disabled) => h(spec, { onclick, disabled }, h("span.cut", {}, text), key && h("kbd", {}, key));
 
 const SURE_PERCENT = 80;

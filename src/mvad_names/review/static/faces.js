@@ -1,10 +1,11 @@
 // A question on faces: a grid of them, and what the reviewer can answer.
 
 import { view } from "./api.js";
-import { digitKeys, isCharacter, pickName, renameCharacter } from "./cast.js";
-import { $, button, count, fill, h, likelihood, number, title } from "./dom.js";
+import { digitKeys, pickName, renameCharacter } from "./cast.js";
+import { $, button, count, fill, h, likelihood, number } from "./dom.js";
 import { Grid } from "./grid.js";
-import { decide, ifSeen, state } from "./movie.js";
+import { isCharacter, title } from "./labels.js";
+import { decide, ifSeen, isGone, state } from "./movie.js";
 import { drawEvidence, heading, thumbnail } from "./panels.js";
 import { openPlayer } from "./player.js";
 
@@ -18,7 +19,7 @@ const renames = () => view.queue === "named" && isCharacter(question.label) && !
 /** Returns the question in front. With `leaving`, those faces go, and the question stays for as long as it has faces. */
 function show(leaving) {
   if (leaving) grid.remove(leaving);
-  if (!leaving || !grid.faces.length) {
+  if (!leaving || !grid.faces.length || isGone(question.label)) {
     question = state.question;
     grid.show(question?.faces ?? [], question?.notes ?? {});
     drawEvidence(question, play);
@@ -28,15 +29,15 @@ function show(leaving) {
 }
 
 function drawHeader() {
-  if (!question) return fill($("#ask"));
+  if (!question) return fill($("#prompt"));
   const { label, confidence, reason, alternatives, examples } = question;
   const left = grid.faces.length - grid.selected.size;
   const verb = label == null ? "Name" : "Accept";
-  const asked = label == null || !accepts() ? heading(question) : isCharacter(label) ? `Is this ${label}?` : `${title(label)}?`;
+  const wording = label == null || !accepts() ? heading(question) : isCharacter(label) ? `Is this ${label}?` : `${title(label)}?`;
   return fill(
-    $("#ask"),
+    $("#prompt"),
     examples.length > 0 && h("div.examples", {}, h("small", {}, "Named so far"), examples.map((face) => thumbnail(face))),
-    h("h1", {}, h("span.cut", {}, asked), likelihood(confidence)),
+    h("h1", {}, h("span.cut", {}, wording), likelihood(confidence)),
     h("p.soft", {}, grid.faces.length > 1 ? `${count(grid.faces.length, "face")}, the least typical first. ${reason}` : reason),
     // Selecting changes no button's width: the faces would move under the pointer, between two clicks.
     h(

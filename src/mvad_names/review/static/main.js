@@ -23,7 +23,7 @@ function route() {
   else showHome();
 }
 
-function askName() {
+function showSignIn() {
   const [dialog, input] = [$("#sign-in"), $("#sign-in input")];
   input.value = view.reviewer ?? localStorage.getItem("reviewer") ?? "";
   dialog.onclose = () => view.reviewer || dialog.showModal();
@@ -49,11 +49,12 @@ document.onkeydown = (event) => {
 // A clicked button must not keep the focus, or Enter would press it again instead of accepting.
 document.onmousedown = (event) => event.target.closest("button") && event.preventDefault();
 window.onhashchange = () => view.reviewer && route();
-onApplied(() => ($("#player").open ? $("#player").addEventListener("close", route, { once: true }) : route()));
-$("#reviewer").onclick = askName;
+// A question must not change under a reviewer who went on during the run.
+onApplied(() => ($("#applying").open || !(view.question || $("dialog[open]"))) && route());
+$("#reviewer").onclick = showSignIn;
 $("#show-keys").onclick = showKeys;
 $("#keys").onclick = () => $("#keys").close();
 
 const name = sessionStorage.getItem("reviewer") ?? (await get("/api/reviewer")).name;
 if (name) signIn(name);
-else askName();
+else showSignIn();

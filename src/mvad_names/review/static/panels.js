@@ -1,7 +1,8 @@
-// The lists on both sides of the grid.
+// The lists on both sides of the question.
 
 import { portrait, view } from "./api.js";
-import { $, count, fill, h, number, slice, title, update } from "./dom.js";
+import { $, count, fill, h, number, slice, update } from "./dom.js";
+import { title } from "./labels.js";
 
 const FACE_QUEUES = { open: "To name", check: "Second pass", disputed: "Disagreements", named: "Named" };
 export const CAPTION_QUEUES = { someone: "SOMEONEs", answered: "Answered" };

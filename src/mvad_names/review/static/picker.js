@@ -8,7 +8,9 @@ const input = $("#picker input");
 
 const fold = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Lower is better: the whole text, its start, the start of a later word of a name. -1 is no match. */
+const WHOLE = 1; // the last rank at which all of a text was typed
+
+/** Lower is better: the very text, the text in another case, its start, the start of a later word of a name. -1 is no match. */
 function rank(choice, typed) {
   const texts = [choice.text, choice.note === choice.value ? choice.note : ""].map(fold);
   const tests = [
@@ -26,7 +28,7 @@ function rank(choice, typed) {
  */
 function matching(choices, typed, typedAs) {
   if (!typed) return choices;
-  const ranked = choices.map((choice) => [rank(choice, typed), choice]).filter(([order, choice]) => order === 0 || (order > 0 && !choice.wholeOnly));
+  const ranked = choices.map((choice) => [rank(choice, typed), choice]).filter(([order, choice]) => order >= 0 && (order <= WHOLE || !choice.wholeOnly));
   const found = ranked.sort((a, b) => a[0] - b[0]).map(([, choice]) => choice);
   const holding = choices.filter((choice) => (!choice.note || choice.wholeOnly) && !found.includes(choice) && fold(choice.text).includes(fold(typed)));
   return [...found, typedAs(typed), ...holding].filter(Boolean);

@@ -1,4 +1,4 @@
-// A face's clip in a dialog, where faces are named and split, and mentions corrected.
+// A face's clip in a dialog, where faces are named and divided, and mentions corrected.
 
 import { portrait } from "./api.js";
 import { drawCaption } from "./captions.js";
@@ -57,7 +57,7 @@ async function change(action, fields, leaving) {
 async function relabel({ face }, starts) {
   await screen.refresh(); // the picker may have corrected the spelling of another part's name
   const kept = screen.clip.faces.find((other) => other.face === face).parts.map((part) => [part.first_frame, part.label]);
-  return change("split", { face, parts: Object.fromEntries([...kept, ...starts]) }, [face]);
+  return change("divide", { face, parts: Object.fromEntries([...kept, ...starts]) }, [face]);
 }
 
 async function name() {
@@ -72,7 +72,7 @@ async function name() {
   await (part ? relabel(face, [[part.first_frame, label]]) : change("label", { faces: [face.face], label }, [face.face]));
 }
 
-async function split() {
+async function divide() {
   if (!screen.clip) return;
   screen.hold();
   const { subject: face, frame } = screen;
@@ -85,14 +85,14 @@ async function split() {
 
 dialog.onclose = () => dialog.open || screen.close();
 $("#name-face").onclick = name;
-$("#split").onclick = split;
+$("#divide").onclick = divide;
 $("#close-player").onclick = () => dialog.close();
 
 export const playerKeys = {
   " ": () => screen.toggle(),
   v: () => screen.toggleSound(),
   n: name,
-  s: split,
+  s: divide,
   m: () => $("#player .word")?.focus(),
   z: (event) => (event.shiftKey ? redo() : undo()).then(refresh),
   ArrowLeft: (event) => screen.hold(event.shiftKey ? -10 : -1),

@@ -1,7 +1,8 @@
 // A clip playing with its sound, under the boxes of its faces.
 
 import { about, address, get } from "./api.js";
-import { $, fill, h, title } from "./dom.js";
+import { $, fill, h } from "./dom.js";
+import { title } from "./labels.js";
 
 const INSIDE_FRAME = 0.002; // seconds, so that a time falls just inside its frame, whatever the browser rounds
 const NEAR_TOP = 0.05; // of the picture's height: a name above such a box would be cut off

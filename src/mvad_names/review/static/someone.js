@@ -2,9 +2,10 @@
 
 import { portrait, view } from "./api.js";
 import { drawCaption } from "./captions.js";
-import { digitKeys, isCharacter, pickName } from "./cast.js";
+import { digitKeys, pickName } from "./cast.js";
 import { $, button, fill, h, likelihood, slice } from "./dom.js";
-import { decide, ifSeen, state } from "./movie.js";
+import { isCharacter } from "./labels.js";
+import { decide, ifSeen, isGone, state } from "./movie.js";
 import { Screen, clipAddress, nameOf, partAt } from "./screen.js";
 
 const STAYS = { value: "unknown", text: "Stays SOMEONE", note: "outside the cast, or impossible to tell" };
@@ -12,11 +13,12 @@ const STAYS = { value: "unknown", text: "Stays SOMEONE", note: "outside the cast
 const screen = new Screen($("#someone .screen"), { onbox: answerWith, onloaded: prepareNext });
 let question; // with the reviewer's own choice of `face` and `label` once they have `pointed`
 
-const labelOf = (face) => partAt(face, screen.frame).label;
+const isAnswered = () => view.queue === "answered" && !question.pointed;
 
 function show(leaving) {
-  const stays = leaving && state.question?.id === question?.id;
-  question = state.question;
+  const stays = leaving && question && state.question?.id === question.id;
+  const { face, label, pointed } = stays ? question : {};
+  question = pointed ? { ...state.question, face, pointed, label: isGone(label) ? null : label, confidence: null } : state.question;
   draw();
   if (!question) screen.close();
   else (stays ? screen.refresh() : screen.open({ clip: question.clip, face: question.face })).then(draw);
@@ -25,14 +27,14 @@ function show(leaving) {
 
 function draw() {
   fill($("#clip-faces"), question && screen.clip?.faces.map(drawFace));
-  if (!question) return fill($("#ask"));
+  if (!question) return fill($("#prompt"));
   const { label, confidence, face, pointed, start } = question;
-  const answered = view.queue === "answered" && !pointed;
+  const answered = isAnswered();
   screen.proposal = isCharacter(label) && !answered ? `${label}?` : null;
   screen.choose(face, pointed);
   const heading = answered ? (isCharacter(label) ? label : "Not named") : label == null ? "Who is this?" : `Is this ${label}?`;
   return fill(
-    $("#ask"),
+    $("#prompt"),
     h("h1", {}, h("span.cut", {}, heading), likelihood(confidence)),
     drawCaption(question, (action, fields) => decide(action, fields, []), start),
     h(
@@ -72,12 +74,16 @@ const name = ifSeen(async () => {
   give(await pickName(heading, { others: [STAYS], face: question.face }), true);
 });
 
-const accept = () => question && (view.queue !== "answered" || question.pointed) && (question.label == null ? name() : giveAtOnce(question.label));
+function accept() {
+  if (!question || isAnswered()) return;
+  if (question.label == null) name();
+  else giveAtOnce(question.label);
+}
 
 /** Say that this face is meant, or none. Nothing is saved yet. */
 function point(face) {
   if (!question) return;
-  const label = face ? labelOf(face) : question.label;
+  const label = face ? partAt(face, screen.frame).label : question.label;
   question = { ...question, face: face?.face, pointed: true, label: isCharacter(label) ? label : null, confidence: null };
   draw();
 }
@@ -102,7 +108,7 @@ const keys = {
   n: name,
   u: () => giveAtOnce(STAYS.value),
   x: () => point(null),
-  m: () => $("#ask .word")?.focus(),
+  m: () => $("#prompt .word")?.focus(),
   v: () => screen.toggleSound(),
   " ": () => screen.toggle(),
   ArrowLeft: () => pointAtNext(-1),

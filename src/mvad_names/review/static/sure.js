@@ -11,18 +11,21 @@ const play = (index = grid.current) => page[index] && openPlayer(page[index].fac
 const card = (index) => [thumbnail(page[index].face), h("span", {}, h("strong.cut", {}, page[index].label), quote(page[index]))];
 const grid = new Grid($("#sure"), { onselect: drawHeader, onopen: play, content: card });
 
-function show() {
+/** What was marked as wrong stays so while the reviewer corrects something in a clip. */
+function show(leaving) {
+  const marked = new Set(leaving && [...grid.selected].map((index) => page[index].id));
   page = state.page ?? [];
   grid.show([...page.keys()]);
+  page.forEach(({ id }, index) => marked.has(id) && grid.toggle(index));
   drawHeader();
   return state.question;
 }
 
 function drawHeader() {
-  if (!page.length) return fill($("#ask"));
+  if (!page.length) return fill($("#prompt"));
   const left = grid.unselected.length;
   return fill(
-    $("#ask"),
+    $("#prompt"),
     h("h1", {}, "Are these right?"),
     h("p.soft", {}, `${number(page.length)} of ${count(state.sure, "sure SOMEONE")}, each with the face that is meant.`),
     h("div.actions", {}, button("button.primary", left ? `Accept ${left}` : "Accept none", "Enter", accept)),
