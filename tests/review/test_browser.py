@@ -93,7 +93,7 @@ def test_a_question_follows_a_corrected_spelling_and_outlasts_a_run_in_the_backg
     rae.sees("#prompt h1", "Is this ANA?")
 
     run = {"files": []}
-    rae.page.route("**/api/apply", lambda route: route.fulfill(json=run))
+    rae.page.route("**/api/apply*", lambda route: route.fulfill(json=run))
     for end, where, told in (("failed", "#alert", "No space"), ("done", "#saved", "Applied")):
         run["state"] = "running"
         rae.click("#apply")

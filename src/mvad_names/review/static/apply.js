@@ -43,7 +43,7 @@ async function open(start) {
   if (run.watched) whenDone();
   if (dialog.open) return;
   if (run.state === "failed") warn(`The run stopped, and your decisions are safe. ${run.cause}`);
-  else status("✓ Applied");
+  else if (run.state === "done") status("✓ Applied");
 }
 
 /** The run once it has ended, with the `project` and the open movie's `progress` as they are then. */
