@@ -1,5 +1,5 @@
 # Captions that name people and box their objects: `dvc repro pipelines/entities/dvc.yaml`.
-# Each stage is one script in stages/entities/. Only movies, narrate and describe need the main pipeline.
+# Each stage is one script in stages/entities/. Only movies, generate, narrate and describe need the main pipeline.
 # movies comes early, so that it says before any long stage if no clip will be described.
 # No output is in DVC's cache, or `dvc checkout` would fail in every project that has not run this pipeline.
 # `dvc repro` brings them back: every model that was trained is kept in data/trained/.
@@ -9,7 +9,7 @@ stages:
   ingest:
     desc: Read the annotations, and watch all that DVC cannot
     wdir: ../..
-    cmd: python stages/entities/ingest.py
+    cmd: python -m mvad_names.warm stages/entities/ingest.py
     always_changed: true
     outs:
       - data/entities/ingest: {cache: false}
@@ -17,13 +17,14 @@ stages:
   movies:
     desc: Turn the project's clips into events
     wdir: ../..
-    cmd: python stages/entities/movies.py
+    cmd: python -m mvad_names.warm stages/entities/movies.py
     deps:
       - stages/entities/movies.py
       - data/entities/ingest/code/entities/movies.json
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet
       - data/mentions/captions.parquet
+      - data/entities/ingest/describer.json
     params:
       - pipelines/entities/params.yaml:
           - size
@@ -35,7 +36,7 @@ stages:
   features:
     desc: Describe each event's segments of 64 frames
     wdir: ../..
-    cmd: python stages/entities/features.py
+    cmd: python -m mvad_names.warm stages/entities/features.py
     deps:
       - stages/entities/features.py
       - data/entities/ingest/code/entities/features.json
@@ -53,7 +54,7 @@ stages:
   frames:
     desc: Cut the still frames that objects are boxed on
     wdir: ../..
-    cmd: python stages/entities/frames.py
+    cmd: python -m mvad_names.warm stages/entities/frames.py
     deps:
       - stages/entities/frames.py
       - data/entities/ingest/code/entities/frames.json
@@ -66,7 +67,7 @@ stages:
   concepts:
     desc: Train the concept predictor and give every event its top concepts
     wdir: ../..
-    cmd: python stages/entities/concepts.py
+    cmd: python -m mvad_names.warm stages/entities/concepts.py
     deps:
       - stages/entities/concepts.py
       - data/entities/ingest/code/entities/concepts.json
@@ -84,7 +85,7 @@ stages:
   pretrain:
     desc: Pre-train UMPM by masked language modelling
     wdir: ../..
-    cmd: python stages/entities/pretrain.py
+    cmd: python -m mvad_names.warm stages/entities/pretrain.py
     deps:
       - stages/entities/pretrain.py
       - data/entities/ingest/code/entities/pretrain.json
@@ -104,7 +105,7 @@ stages:
   finetune:
     desc: Fine-tune UMPM under the causal mask
     wdir: ../..
-    cmd: python stages/entities/finetune.py
+    cmd: python -m mvad_names.warm stages/entities/finetune.py
     deps:
       - stages/entities/finetune.py
       - data/entities/ingest/code/entities/finetune.json
@@ -124,7 +125,7 @@ stages:
   caption:
     desc: Caption the held-out events, and score BLEU and CIDEr
     wdir: ../..
-    cmd: python stages/entities/caption.py
+    cmd: python -m mvad_names.warm stages/entities/caption.py
     deps:
       - stages/entities/caption.py
       - data/entities/ingest/code/entities/caption.json
@@ -141,7 +142,7 @@ stages:
   mdetr:
     desc: Fine-tune MDETR once for each seed
     wdir: ../..
-    cmd: python stages/entities/mdetr.py
+    cmd: python -m mvad_names.warm stages/entities/mdetr.py
     deps:
       - stages/entities/mdetr.py
       - data/entities/ingest/code/entities/mdetr.json
@@ -166,7 +167,7 @@ stages:
   ground:
     desc: Box the object words with every grounder
     wdir: ../..
-    cmd: python stages/entities/ground.py
+    cmd: python -m mvad_names.warm stages/entities/ground.py
     deps:
       - stages/entities/ground.py
       - data/entities/ingest/code/entities/ground.json
@@ -190,7 +191,7 @@ stages:
   evaluate:
     desc: Vote, score both sub-tasks and pack the submission
     wdir: ../..
-    cmd: python stages/entities/evaluate.py
+    cmd: python -m mvad_names.warm stages/entities/evaluate.py
     deps:
       - stages/entities/evaluate.py
       - data/entities/ingest/code/entities/evaluate.json
@@ -206,10 +207,31 @@ stages:
     metrics:
       - metrics/entities/evaluate.json: {cache: false}
 
-  narrate:
-    desc: Train a captioner on the project's SOMEONE captions and describe the uncaptioned clips
+  generate:
+    desc: Describe the uncaptioned clips with a pretrained video and language model
     wdir: ../..
-    cmd: python stages/entities/narrate.py
+    cmd: python -m mvad_names.warm stages/entities/generate.py
+    deps:
+      - stages/entities/generate.py
+      - data/entities/ingest/code/entities/generate.json
+      - data/entities/ingest/describer.json
+      - data/entities/movies/events.parquet
+      - data/entities/movies/annotations.parquet
+      - data/ingest/videos.parquet
+      - data/track/boxes.parquet
+      - data/cluster/clusters.parquet
+    params:
+      - pipelines/entities/params.yaml:
+          - describe.people
+          - describe.frames
+          - describe.min_chance
+    outs:
+      - data/entities/generate: {cache: false}
+
+  narrate:
+    desc: Or describe them with a UMPM that is trained on the project's SOMEONE captions
+    wdir: ../..
+    cmd: python -m mvad_names.warm stages/entities/narrate.py
     deps:
       - stages/entities/narrate.py
       - data/entities/ingest/code/entities/narrate.json
@@ -228,7 +250,7 @@ stages:
   describe:
     desc: Name the people and box the objects of those descriptions
     wdir: ../..
-    cmd: python stages/entities/describe.py
+    cmd: python -m mvad_names.warm stages/entities/describe.py
     deps:
       - stages/entities/describe.py
       - data/entities/ingest/code/entities/describe.json
@@ -236,6 +258,8 @@ stages:
       - data/entities/ingest/checkpoint.json
       - data/entities/mdetr
       - data/entities/movies
+      - data/entities/ingest/describer.json
+      - data/entities/generate
       - data/entities/narrate
       - data/ingest/videos.parquet
       - data/ingest/clips.parquet

@@ -11,7 +11,7 @@ from mvad_names.files import write_json
 from mvad_names.parallel import ParallelMap
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.demo import ensure_demo
-from mvad_names.project.entities import caption_files, demo_captions, video_folders, write_events
+from mvad_names.project.entities import caption_files, demo_captions, describer_files, video_folders, write_events
 from mvad_names.project.fingerprints import weights_hash, write_fingerprints
 from mvad_names.project.stage import Stage, refuse_if_mostly_unusable, run
 from mvad_names.project.template import check_pin
@@ -25,8 +25,8 @@ lazy from mvad_names.entities.inputs.drawn import draw_caption_set
 def main(stage: Stage) -> None:
     project, params = stage.project, stage.params(EntitiesParams)
     check_pin(project)
-    if not (find_spec("timm") and find_spec("pycocoevalcap")):
-        raise UserError("This pipeline needs timm and pycocoevalcap: install mvad-names with its `entities` extra.")
+    if absent := [name for name in ("num2words", "pycocoevalcap", "timm") if not find_spec(name)]:
+        raise UserError(f"This pipeline needs {absent[0]}: install mvad-names with its `entities` extra.")
     if (checkpoint := stage.weights(params.sizes.grounder)) and not checkpoint.is_file():
         raise UserError(f"{checkpoint} is missing. Get it from https://github.com/ashkamath/mdetr, or set it to null.")
     if project.on_demo:
@@ -59,6 +59,7 @@ def main(stage: Stage) -> None:
     scripts = [script for script in (project.root / "stages" / "entities").glob("*.py") if script.stem != "ingest"]
     write_fingerprints(project, scripts, stage.out / "code")
     write_json(stage.data / CHECKPOINT_HASH, {"sha256": weights_hash(project, params.sizes.grounder)})
+    write_json(stage.out / "describer.json", [params.describe.model, describer_files(project, params.describe)])
 
     for note in dataset.notes:
         stage.note(note)

@@ -1,4 +1,4 @@
-"""Turn the project's clips into events, with features for all and frames for those that have no caption."""
+"""Turn the project's clips into events, with frames for those that have no caption, and features if UMPM needs them."""
 
 from functools import partial
 
@@ -23,7 +23,7 @@ def main(stage: Stage) -> None:
     captioned = len(events) - len(uncaptioned)
     distinct = len({wording(event.tokens) for event in events if event.split == TRAINING})
     stage.metrics(captioned=captioned, distinct=distinct, uncaptioned=len(uncaptioned))
-    if distinct < params.describe.min_captions:
+    if not params.describe.pretrained and distinct < params.describe.min_captions:
         stage.note(
             f"No clip will be described: the {captioned} captions with video hold {distinct} distinct ones, names "
             "aside, and from so few a captioner can only repeat them. Add movies or captions until there are "
@@ -33,15 +33,13 @@ def main(stage: Stage) -> None:
     elif not uncaptioned:
         stage.note("No clip will be described: every video has its caption, and no film has a long gap between cues.")
         events = []
-    folders, most = dict.fromkeys(videos["movie"], stage.source), params.sizes.umpm.segments
     write_events(MOVIE_EVENTS, stage.data, events)
-    write_archive(
-        stage.data / MOVIE_FEATURES,
-        feature_members(computed_features(events, videos, folders, most, partial(stage.map, gpu=True))),
-    )
-    write_archive(
-        stage.data / MOVIE_STILLS, still_members(uncaptioned, videos, folders, partial(stage.map, optional=True))
-    )
+    folders, most = dict.fromkeys(videos["movie"], stage.source), params.sizes.umpm.segments
+    for_umpm = [] if params.describe.pretrained else events
+    features = computed_features(for_umpm, videos, folders, most, partial(stage.map, gpu=True))
+    write_archive(stage.data / MOVIE_FEATURES, feature_members(features))
+    stills = still_members(uncaptioned, videos, folders, partial(stage.map, optional=True))
+    write_archive(stage.data / MOVIE_STILLS, stills)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Train a captioner on the project's own SOMEONE captions, and describe the clips that have none."""
+"""If `describe.model` is umpm, train it on the project's own SOMEONE captions, and describe the clips with none."""
 
 from dataclasses import replace
 

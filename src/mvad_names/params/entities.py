@@ -89,8 +89,16 @@ class Sizes(Section):
 
 
 class DescribeParams(Section):
+    model: Annotated[str, Field(min_length=1)]
+    people: PositiveInt
+    frames: Annotated[int, Field(ge=1, le=16)]
+    min_chance: Annotated[float, Field(ge=0, le=1)]
     min_captions: PositiveInt
     min_score: Annotated[float, Field(ge=0, le=1)]
+
+    @property
+    def pretrained(self) -> bool:
+        return self.model != "umpm"
 
 
 class EntitiesParams(Section):

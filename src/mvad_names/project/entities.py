@@ -8,8 +8,8 @@ import pandas as pd
 
 from mvad_names.boxes import FACE
 from mvad_names.entities.events import ENTITIES, Annotation, Event, Word
-from mvad_names.files import replacing
-from mvad_names.params.entities import DatasetParams, PretrainingSet
+from mvad_names.files import digest, replacing, stamp_of
+from mvad_names.params.entities import DatasetParams, DescribeParams, PretrainingSet
 from mvad_names.project.layout import Project
 from mvad_names.tables.entities import CONCEPTS, EventTables
 
@@ -79,6 +79,16 @@ def video_folders(project: Project, params: DatasetParams) -> dict[str, Path]:
     main = project.resolve(params.videos) if params.videos else project.source
     own = (project.resolve(entry.videos) if entry.videos else main for entry in _sets(project, params))
     return {ENTITIES: main, **{_set_name(number): folder for number, folder in enumerate(own)}}
+
+
+def describer_name(project: Project, params: DescribeParams) -> str:
+    """A folder's whole path, or else a name on the Hub."""
+    return str(folder) if (folder := project.resolve(params.model)).is_dir() else params.model
+
+
+def describer_files(project: Project, params: DescribeParams) -> str:
+    """Changes with the files of a model that is a folder."""
+    return digest([stamp_of(file) for file in sorted(project.resolve(params.model).glob("*.*"))])
 
 
 def _sets(project: Project, params: DatasetParams) -> list[PretrainingSet]:

@@ -8,7 +8,7 @@ from mvad_names.boxes import FACE
 from mvad_names.tables.captions import CLIPS
 from mvad_names.tables.naming import NAMES
 from mvad_names.tables.source import VIDEOS
-from mvad_names.tables.table import CLIP, FLAG, FLOAT, INT, MOVIE, SECONDS, TEXT, VIDEO, Column, Table
+from mvad_names.tables.table import CLIP, FLAG, FLOAT, INT, MOVIE, SECONDS, TEXT, TRAJECTORY, VIDEO, Column, Table
 from mvad_names.tables.tracks import FRAME
 
 CAPTION_SET = Column(TEXT, "The caption set, or the movie.")
@@ -70,6 +70,15 @@ CONCEPTS = Table(
 )
 GENERATED = Table("entities/caption/captions", {"event": EVENT, "tokens": TOKENS})
 NARRATED = Table("entities/narrate/captions", GENERATED.columns)
+SENTENCES = Table(
+    "entities/generate/sentences",
+    {
+        "event": EVENT,
+        "trajectory": TRAJECTORY._replace(doc="The face of the person described; null for a scene with none."),
+        "frame": FRAME._replace(doc="The first that the model saw."),
+        "text": Column(TEXT, "One sentence. A person's begins with SOMEONE."),
+    },
+)
 CANDIDATES = Table(
     "entities/ground/candidates",
     {
@@ -88,8 +97,9 @@ DESCRIPTIONS = Table(
     "entities/describe/descriptions",
     {
         **{name: CLIPS.columns[name] for name in ("movie", "clip", "video", "start", "end")},
-        "someone": Column(TEXT, "The captioner's sentence, with SOMEONE for each person."),
+        "someone": Column(TEXT, "The model's sentences, with SOMEONE for each person."),
         "text": Column(TEXT, "The sentence with sure names filled in."),
+        "model": Column(TEXT, "The model that wrote it. No person did."),
     },
 )
 PEOPLE = Table("entities/describe/people", NAMES.columns)

@@ -11,6 +11,7 @@ from mvad_names.entities.events import TRAINING, UNCAPTIONED, Event
 from mvad_names.entities.sentences import tokenize
 
 MIN_GAP = 0.6  # of a typical captioned clip's length; a shorter pause between captions is left alone
+USUAL_SECONDS = 4.0  # a typical length where no clip has a caption: about that of an audio description
 MAX_WHOLE = 3  # typical lengths; a longer video with no caption is cut into windows
 
 
@@ -23,8 +24,7 @@ def movie_events(clips: pd.DataFrame, captions: pd.DataFrame, videos: pd.DataFra
     shown = shown.merge(captions, on=["movie", "clip"], validate="one_to_many")
     shown = shown.assign(first=shown["start"].fillna(0), last=shown["end"].fillna(shown["duration"]))
     typical = float((shown["last"] - shown["first"]).median())
-    if not typical > 0:
-        return []
+    typical = typical if typical > 0 else USUAL_SECONDS
     events = []
     for row in shown.to_dict("records"):
         start, end = (None, None) if pd.isna(row["start"]) else (row["start"], row["end"])

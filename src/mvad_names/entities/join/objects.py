@@ -24,7 +24,7 @@ def object_requests(
     """Pronouns are left out: the people they stand for have tracks."""
     requests = []
     for event, document in zip(events, parse(generated[event.id] for event in events), strict=True):
-        queries = object_queries(document, classes, [*abstract, "someone"])
+        queries = object_queries(document, classes, [*abstract, "someone", "front"])
         if words := tuple(word for word in queries if document[word.place].pos_ != "PRON"):
             tokens = tuple(generated[event.id])
             requests.append(Request(Sentence.GENERATED, event, event, tokens, words, words, tuple(range(FRAMES))))

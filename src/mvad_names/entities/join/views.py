@@ -1,12 +1,13 @@
 """What a pretrained model is shown of a clip: each main person alone, so that a sentence is about a known face."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mvad_names import boxes
+from mvad_names.entities.events import Event
 from mvad_names.entities.inputs.windows import evenly
 
 SIDE, ABOVE, BELOW = 2.0, 0.6, 4.4  # face heights that a view reaches from the face's middle, and from its top
@@ -17,11 +18,20 @@ SPREAD_SECONDS = 1.0  # either side of a view's middle frame, in which its other
 
 
 class View(NamedTuple):
-    """One person on some frames, with a box in pixels on each."""
+    """One person on some frames, with a box in pixels on each. With no trajectory it is the whole scene."""
 
-    trajectory: str
+    trajectory: str | None
     frames: list[int]
     boxes: list[list[int]]
+
+
+def faces_in(events: Sequence[Event], faces: pd.DataFrame) -> Iterator[tuple[Event, pd.DataFrame]]:
+    """Each event of a movie with its rows of that movie's `BOXES`."""
+    rows, times = faces.groupby("video").indices, faces["time"].to_numpy()
+    for event in events:
+        own = np.asarray(rows.get(event.video, []), int)
+        inside = (times[own] >= (event.start or 0)) & (times[own] < (np.inf if event.end is None else event.end))
+        yield event, faces.iloc[own[inside]]
 
 
 def main_people(
