@@ -113,11 +113,11 @@ def make_film(folder: Path, seconds: float, soundtrack: Path | None, speed: floa
         cues.append((start / RATE, stop / RATE, sentence))
         place = stop + int(RATE * random.uniform(0.3, 3))
     picture = ["-f", "lavfi", "-i", f"color=s=64x36:r=1:d={seconds}"]
-    encode(plain, movie / "film.mp4", *picture, "-c:a", "aac", "-b:a", "96k", "-ar", "48000")
+    encode(plain, movie / "film.mp4", *picture, "-c:a", "aac", "-aac_coder", "fast", "-b:a", "96k", "-ar", "48000")
     mix = np.pad(0.7 * (ducking * plain + narration), (int(SHIFT_SECONDS * RATE), 0))
     faster = f"aresample=48000,asetrate={48000 * speed:.0f},aresample=44100"
-    encode(mix, folder / "described.mp3", "-af", faster, "-b:a", "64k")
-    encode(narration + plain * 0.003, folder / "narration.mp3", "-b:a", "64k")
+    encode(mix, folder / "described.mp3", "-af", faster, "-compression_level", "7", "-b:a", "64k")
+    encode(narration + 0.003 * plain, folder / "narration.flac")  # a little of the film bleeds into the microphone
     (folder / "cues.json").write_text(json.dumps(cues))
 
 
@@ -161,7 +161,7 @@ def main() -> None:
         make_film(folder, 60 * arguments.minutes, arguments.soundtrack, arguments.speed, arguments.seed)
         subprocess.run(["mvad-names", "init", folder / "project", "--source", folder / "source"], check=True)
     track = (
-        ["--narration", folder / "narration.mp3"] if arguments.narration else ["--described", folder / "described.mp3"]
+        ["--narration", folder / "narration.flac"] if arguments.narration else ["--described", folder / "described.mp3"]
     )
     command = [
         "mvad-names",

@@ -31,15 +31,18 @@ def test_videos_without_captions_and_long_gaps_between_cues_are_described():
     ]
 
 
-def test_without_captions_or_without_videos_there_is_nothing_to_learn_from():
-    assert movie_events(CLIPS, CAPTIONS[:0], VIDEOS) == movie_events(CLIPS, CAPTIONS, VIDEOS[:0]) == []
+def test_footage_with_no_caption_at_all_is_cut_into_windows_of_a_usual_length():
+    film = VIDEOS[:1].assign(duration=16.0)
+    assert [event.start for event in movie_events(CLIPS, CAPTIONS[:0], film)] == [0, 4, 8, 12]
+    assert movie_events(CLIPS, CAPTIONS, VIDEOS[:0]) == []
 
 
-def test_subtitles_are_timed_in_their_video(tmp_path):
+def test_subtitles_are_timed_in_their_video_and_marked(tmp_path):
     rows = [("m", "film", 4.5, 6.5, "Zoë lifts the cup."), ("m", "silent", None, None, "SOMEONE waves.")]
     descriptions = pd.DataFrame(rows, columns=["movie", "video", "start", "end", "text"])
     write_subtitles(tmp_path, as_subtitles(descriptions, VIDEOS))
-    assert (tmp_path / "m/film.srt").read_text("utf-8") == "1\n00:00:04,500 --> 00:00:06,500\nZoë lifts the cup.\n\n"
+    written = (tmp_path / "m/film.srt").read_text("utf-8")
+    assert written == "1\n00:00:04,500 --> 00:00:06,500\n[generated] Zoë lifts the cup.\n\n"
     assert "00:00:00,000 --> 00:00:03,000" in (tmp_path / "m/silent.srt").read_text("utf-8")
 
 

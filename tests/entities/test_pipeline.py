@@ -39,6 +39,7 @@ def test_the_pipeline_scores_submits_and_describes(project):
     changes = {"dataset.annotations": ["data/demo/entities/annotations.json"], "dataset.splits": "splits.json"}
     changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 150}
     changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "describe.min_score": 0}
+    changes |= {"describe.model": "umpm"}
     for key, value in changes.items():
         set_param(project.root / "pipelines/entities/params.yaml", key, value)
     printed = project.run("dvc", "repro", PIPELINE).stdout
@@ -84,6 +85,7 @@ def test_the_pipeline_scores_submits_and_describes(project):
 def test_the_pipeline_runs_to_its_end_with_no_dataset_and_too_few_distinct_captions(project):
     params = project.root / "pipelines/entities/params.yaml"
     set_param(params, "dataset.annotations", [])
+    set_param(params, "describe.model", "umpm")
     set_param(params, "describe.min_captions", 1000)
     printed = project.run("dvc", "repro", PIPELINE).stdout
     assert printed.count("No dataset is set") == 1
@@ -97,3 +99,21 @@ def test_the_pipeline_runs_to_its_end_with_no_dataset_and_too_few_distinct_capti
     SOMEONE_CAPTIONS.write(project.data, captions.assign(someone=list(texts)))
     assert "hold 2 distinct ones" in project.run(sys.executable, "stages/entities/movies.py").stdout
     assert pd.read_parquet(project.data / "entities/movies/events.parquet").empty
+
+
+@pytest.mark.slow
+def test_a_pretrained_model_describes_a_clip_and_the_release_has_none_of_it(project):
+    params = project.root / "pipelines/entities/params.yaml"
+    set_param(params, "dataset.annotations", [])
+    set_param(params, "describe.model", model := "HuggingFaceTB/SmolVLM2-256M-Video-Instruct")
+    set_param(params, "describe.min_chance", 0.1)
+    project.run("dvc", "repro", PIPELINE)
+    out = project.data / "entities/describe"
+    clip = pd.read_parquet(out / "descriptions.parquet").set_index("clip").loc["Summer_Fair_011"]
+    assert clip["model"] == model
+    assert f"[generated] {clip['text']}" in (out / "srt/Summer_Fair/Summer_Fair_011.srt").read_text("utf-8")
+    people = pd.read_parquet(out / "people.parquet").query("clip == 'Summer_Fair_011'")
+    labels = pd.read_parquet(project.data / "annotate/labels.parquet").set_index("trajectory")["label"]
+    assert len(people) == clip["someone"].count("SOMEONE") > 0
+    assert people["character"].fillna("unknown").tolist() == labels[people["trajectory"]].tolist()
+    assert "release" not in project.repro()
