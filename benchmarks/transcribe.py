@@ -178,6 +178,8 @@ def main() -> None:
         raise SystemExit("transcribe failed")
     found = pysubs2.load(folder / "project/data/given/Film/film.ad.srt")
     figures = scores(json.loads((folder / "cues.json").read_text()), found)
+    if arguments.soundtrack:
+        del figures["words_from_dialogue"]  # its words are not known, so they show as inserted
     print(json.dumps(figures | {"cpu_seconds": usage.ru_utime + usage.ru_stime, "peak_mb": usage.ru_maxrss / 1024}))
 
 
