@@ -4,7 +4,8 @@ from functools import partial
 from itertools import groupby
 
 from mvad_names.entities.events import UNCAPTIONED
-from mvad_names.entities.join.generate import Work, generate_sentences
+from mvad_names.entities.join.generate import generate_sentences
+from mvad_names.entities.join.prompts import Work
 from mvad_names.entities.join.views import faces_in, main_people
 from mvad_names.models.pretrained import pretrained_folder
 from mvad_names.params.entities import EntitiesParams

@@ -46,7 +46,7 @@ def window_cues(sound: Sound, spans: Sequence[Span], recognise: Callable[[Sample
         number = max(int(starts.searchsorted(word.time)) - 1, 0)
         origin = (spans[number].first - MARGIN - PAUSE) / RATE - starts[number]
         words[number].append(word._replace(time=origin + word.time))
-    cues = []
+    cues: list[Cue] = []
     for span, own in zip(spans, words, strict=True):
         cues += window_cues(sound, [span], recognise) if not own and len(spans) > 1 else _cues(span, own)
     return cues

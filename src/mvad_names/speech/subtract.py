@@ -45,11 +45,12 @@ def _usual_leftover(plain: Sound, described: Retimed, pieces: Sequence[Piece]) -
     """(frequencies, 1): the share of the plain mix's power that stays, as two encodings never cancel exactly."""
     shares = []
     for number in range(0, len(pieces), max(len(pieces) // SAMPLED_PIECES, 1)):
-        residual, masking = (part[SPEECH_BAND] for part in _subtract(*_spectra(plain, described, pieces, number)))
-        audible = masking.mean(axis=0) > HEADROOM * FLOOR
-        shares.append((_mean(_power(residual), MASKING_CELLS) / (masking + FLOOR))[:, audible])
+        residual, masking = _subtract(*_spectra(plain, described, pieces, number))
+        audible = masking[SPEECH_BAND].mean(axis=0) > HEADROOM * FLOOR
+        shares.append((_mean(_power(residual), MASKING_CELLS) / (masking + FLOOR))[SPEECH_BAND, audible])
     every = np.hstack(shares)
-    return np.quantile(every, LEFTOVER_QUANTILE, axis=1, keepdims=True) if every.size else np.zeros((1, 1), "f4")
+    usual = np.quantile(every, LEFTOVER_QUANTILE, axis=1, keepdims=True) if every.size else np.zeros((1, 1))
+    return usual.astype(np.float32)
 
 
 def _spectra(plain: Sound, described: Retimed, pieces: Sequence[Piece], number: int) -> list[Spectrum]:
