@@ -1,6 +1,8 @@
 """Models that the user chooses by name, and that transformers loads."""
 
+import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 lazy import httpx2
@@ -16,9 +18,12 @@ def pretrained_folder(name: str) -> Path:
     """`name` is a folder, or a model on the Hugging Face Hub. A copy at hand is used with no network call."""
     if Path(name).is_dir():
         return Path(name)
+    # The weights are nearly all of it, so further connections would gain nothing.
+    fetch = partial(snapshot_download, name, allow_patterns=WANTED, ignore_patterns=UNWANTED, max_workers=1)
     with suppress(OSError, ValueError):
-        return Path(snapshot_download(name, local_files_only=True, allow_patterns=WANTED, ignore_patterns=UNWANTED))
+        return Path(fetch(local_files_only=True))
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else its client for Xet storage reports each download
     try:
-        return Path(snapshot_download(name, allow_patterns=WANTED, ignore_patterns=UNWANTED))
+        return Path(fetch())
     except (OSError, ValueError, httpx2.HTTPError, RuntimeError) as error:  # the last from Xet storage
         raise unavailable(f"The model {name}", error, "Name one on the Hugging Face Hub, or its folder.") from None
