@@ -1,6 +1,7 @@
 """`mvad-names transcribe` on a made-up film, whose descriptions Piper speaks over dialogue and music.
 
-python benchmarks/transcribe.py FOLDER [--minutes N] [--model NAME] [--soundtrack CLIPS] [--speed RATIO] [--narration]
+python benchmarks/transcribe.py FOLDER [--minutes N] [--model NAME] [--soundtrack CLIPS] [--speed RATIO]
+                                 [--narration | --lengthen MINUTES]
 
 The film is made in FOLDER, and kept for the next run. Its described mix is ducked, quieter, shifted, and encoded
 with another codec at another rate. Needs ffmpeg and uv.
@@ -13,18 +14,18 @@ import re
 import shutil
 import subprocess
 import wave
-from itertools import cycle
+from collections.abc import Iterable
+from itertools import chain, cycle
 from pathlib import Path
 
 import jiwer
 import numpy as np
 import pysubs2
-from huggingface_hub import hf_hub_download
 
-from mvad_names.speech.audio import Track, decode
+from mvad_names.models.download import hub_folder
+from mvad_names.speech.audio import RATE, Track, as_bytes, decode
 
-RATE = 16_000
-SHIFT_SECONDS = 3.217
+SHIFT_SECONDS, LEVEL = 3.217, 0.7  # of the described mix
 CAST = ["Thom", "Celia", "Kathryn", "Geoffrey", "Priya", "Marc", "Zoë", "Mrs Okafor"]
 ACTIONS = """leans on the railing and looks up
 raises a gloved hand
@@ -52,15 +53,18 @@ I think we ought to call our lawyer first.
 Honestly, it has been such an awful week.""".splitlines()
 
 
-def speak(lines: list[str], voice: str, folder: Path) -> list[np.ndarray]:
+def voice(speaker: str) -> Path:
+    name = f"en/en_US/{speaker}/medium/en_US-{speaker}-medium.onnx"
+    return hub_folder("rhasspy/piper-voices", name, f"{name}.json") / Path(name).name
+
+
+def speak(lines: list[str], model: Path, folder: Path) -> list[np.ndarray]:
     """Piper needs ONNX Runtime, which has no build for Python 3.15, so it runs in an environment of its own."""
-    name = f"en/en_US/{voice}/medium/en_US-{voice}-medium.onnx"
-    model, _ = (hf_hub_download("rhasspy/piper-voices", name + suffix) for suffix in ("", ".json"))
     piper = ["uv", "tool", "run", "--quiet", "--python", "3.14", "--from", "piper-tts", "piper", "--model", model]
     steady = ["--noise-scale", "0", "--noise-w-scale", "0"]  # the same speech on every run
-    text = "\n".join(lines).encode()
-    subprocess.run([*piper, *steady, "--output-dir", folder / voice], input=text, check=True, capture_output=True)
-    speech = [read(path, folder) for path in sorted((folder / voice).glob("*.wav"))]
+    text, out = "\n".join(lines).encode(), folder / model.stem
+    subprocess.run([*piper, *steady, "--output-dir", out], input=text, check=True)
+    speech = [read(path, folder) for path in sorted(out.glob("*.wav"))]
     return [own[slice(*np.flatnonzero(abs(own) > 0.01)[[0, -1]])] for own in speech]
 
 
@@ -80,16 +84,31 @@ def music(seconds: float, random: np.random.Generator) -> np.ndarray:
     return np.concatenate(bars)[: int(seconds * RATE)]
 
 
-def encode(samples: np.ndarray, path: Path, *options: str) -> None:
-    with wave.open(str(plain := path.with_suffix(".wav")), "wb") as file:
+def write_wave(parts: Iterable[np.ndarray], path: Path) -> None:
+    with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, RATE, 0, "NONE", ""))
-        file.writeframes(np.int16(samples.clip(-1, 1) * 32767).tobytes())
+        for samples in parts:
+            file.writeframes(as_bytes(samples))
+
+
+def lengthened(mix: Path, minutes: int, level: float, folder: Path) -> Path:
+    """The mix, and then that many minutes of noise that swells and fades, which are the same for every mix."""
+    random, time = np.random.default_rng(0), np.linspace(0, 480, 60 * RATE)
+    swells = (np.interp(time, range(480), random.uniform(0.01, 0.1, 480)) for _ in range(minutes))
+    noise = (level * swell * random.uniform(-1, 1, len(swell)) for swell in swells)
+    write_wave(chain([read(mix, folder)], noise), path := folder / f"{mix.stem}-long.wav")
+    return path
+
+
+def encode(samples: np.ndarray, path: Path, *options: str) -> None:
+    write_wave([samples], plain := path.with_suffix(".wav"))
     subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", plain, *options, path], check=True)
     plain.unlink()
 
 
 def make_film(folder: Path, seconds: float, soundtrack: Path | None, speed: float, seed: int) -> None:
     random, movie = np.random.default_rng(seed), folder / "source/Film"
+    narrator, actor = voice("ljspeech"), voice("john")
     movie.mkdir(parents=True)
     (movie / "cast.csv").write_text("\n".join(["character", *CAST]), "utf-8")
     sentences = []
@@ -98,9 +117,9 @@ def make_film(folder: Path, seconds: float, soundtrack: Path | None, speed: floa
         sentences.append(f"{random.choice(OPENINGS)}{name} {action.format(other=other)}.")
     plain = music(seconds, random)
     lines = [read(clip, folder) for clip in sorted(soundtrack.iterdir())[:40]] if soundtrack else []
-    dialogue = cycle(lines or speak(DIALOGUE, "john", folder))
+    dialogue = cycle(lines or speak(DIALOGUE, actor, folder))
     narration, ducking, cues, place = np.zeros_like(plain), np.ones_like(plain), [], RATE
-    for sentence, speech in cycle(zip(sentences, speak(sentences, "ljspeech", folder), strict=True)):
+    for sentence, speech in cycle(zip(sentences, speak(sentences, narrator, folder), strict=True)):
         line = next(dialogue)[: 8 * RATE]
         # One description in four is spoken over the end of a line.
         start = place + len(line) + int(RATE * (random.uniform(0.2, 1) if len(cues) % 4 else -min(1, len(line) / RATE)))
@@ -114,7 +133,7 @@ def make_film(folder: Path, seconds: float, soundtrack: Path | None, speed: floa
         place = stop + int(RATE * random.uniform(0.3, 3))
     picture = ["-f", "lavfi", "-i", f"color=s=64x36:r=1:d={seconds}"]
     encode(plain, movie / "film.mp4", *picture, "-c:a", "aac", "-aac_coder", "fast", "-b:a", "96k", "-ar", "48000")
-    mix = np.pad(0.7 * (ducking * plain + narration), (int(SHIFT_SECONDS * RATE), 0))
+    mix = np.pad(LEVEL * (ducking * plain + narration), (int(SHIFT_SECONDS * RATE), 0))
     faster = f"aresample=48000,asetrate={48000 * speed:.0f},aresample=44100"
     encode(mix, folder / "described.mp3", "-af", faster, "-compression_level", "7", "-b:a", "64k")
     encode(narration + 0.003 * plain, folder / "narration.flac")  # a little of the film bleeds into the microphone
@@ -154,23 +173,23 @@ def main() -> None:
     parser.add_argument("--soundtrack", type=Path, help="a folder of real clips, whose sound is the dialogue")
     parser.add_argument("--speed", type=float, default=1, help="of the described mix, such as 1.0427 for PAL")
     parser.add_argument("--narration", action="store_true", help="transcribe the narration alone")
+    parser.add_argument("--lengthen", type=int, help="minutes of noise after both mixes, to measure memory cheaply")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     folder = arguments.folder.resolve()
     if not (folder / "cues.json").exists():
         make_film(folder, 60 * arguments.minutes, arguments.soundtrack, arguments.speed, arguments.seed)
         subprocess.run(["mvad-names", "init", folder / "project", "--source", folder / "source"], check=True)
-    track = (
-        ["--narration", folder / "narration.flac"] if arguments.narration else ["--described", folder / "described.mp3"]
-    )
-    command = [
-        "mvad-names",
-        "transcribe",
-        "film",
-        "--replace",
-        *track,
-        *["--model", arguments.model] * bool(arguments.model),
-    ]
+    command = ["mvad-names", "transcribe", "film", "--replace"]
+    if arguments.narration:
+        command += ["--narration", folder / "narration.flac"]
+    elif minutes := arguments.lengthen:
+        command += ["--described", lengthened(folder / "described.mp3", minutes, LEVEL, folder)]
+        command += ["--plain", lengthened(folder / "source/Film/film.mp4", minutes, 1, folder)]
+    else:
+        command += ["--described", folder / "described.mp3"]
+    if arguments.model:
+        command += ["--model", arguments.model]
     shutil.rmtree(folder / "project/.cache/transcribe", ignore_errors=True)
     with subprocess.Popen(command, cwd=folder / "project") as process:
         _, status, usage = os.wait4(process.pid, 0)

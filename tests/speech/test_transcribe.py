@@ -118,6 +118,7 @@ def test_a_described_mix_becomes_the_film_s_captions_and_edits_are_kept(ffmpeg, 
     model = ["--model", "openai/whisper-base"]
     printed = subprocess.check_output([sys.executable, BENCHMARK, tmp_path, "--minutes", "3", *model])
     figures = json.loads(printed.splitlines()[-1])
+    print(figures)
     assert figures["cues"] >= 20
     assert figures["cues_found"] >= 0.95
     assert figures["word_error_rate"] <= 0.1
