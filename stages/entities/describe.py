@@ -4,18 +4,20 @@ from functools import partial
 
 import pandas as pd
 
+from mvad_names.entities.describe.objects import box_objects, object_requests
+from mvad_names.entities.describe.people import name_by_faces, name_by_matcher
+from mvad_names.entities.describe.pronouns import pronouns_of
+from mvad_names.entities.describe.subtitles import marked_cues
 from mvad_names.entities.events import TRAINING, UNCAPTIONED, Event
 from mvad_names.entities.grounder.predict import Grounders
 from mvad_names.entities.inputs.stills import Stills
-from mvad_names.entities.join.descriptions import as_subtitles, name_by_faces, name_by_matcher
-from mvad_names.entities.join.objects import box_objects, object_requests
-from mvad_names.entities.join.pronouns import pronouns_of
 from mvad_names.entities.sentences import as_caption, spellings, tokenize, wording
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.params.naming import NameParams, TrainParams
-from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS, read_events, write_subtitles
+from mvad_names.project.entities import GROUNDERS, MOVIE_STILLS, read_events
 from mvad_names.project.new_mentions import name_new_mentions
 from mvad_names.project.stage import Stage, run
+from mvad_names.project.subtitles import write_srt
 from mvad_names.tables.captions import MENTIONS
 from mvad_names.tables.entities import CLASSES, DESCRIPTIONS, MOVIE_EVENTS, NARRATED, OBJECTS, PEOPLE, SENTENCES
 from mvad_names.tables.naming import LABELS, PARTS
@@ -36,7 +38,8 @@ def main(stage: Stage) -> None:
         descriptions, people = narrated(stage, events, spellings(captions), confidence)
     DESCRIPTIONS.write(stage.data, descriptions.assign(model=params.describe.model))
     PEOPLE.write(stage.data, people)
-    write_subtitles(stage.out / "srt", as_subtitles(descriptions, videos))
+    for (movie, video), cues in marked_cues(descriptions, videos).items():
+        write_srt(stage.out / "srt" / movie / f"{video}.srt", cues)
 
     sizes, stills = params.sizes.grounder, Stills(stage.data / MOVIE_STILLS)
     grounders = Grounders(sizes, stage.weights(sizes), stage.data / GROUNDERS)

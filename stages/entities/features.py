@@ -16,8 +16,8 @@ def main(stage: Stage) -> None:
     if folders := list(map(stage.project.resolve, params.dataset.features)):
         windows = precomputed_features(events, FEATURE_FILES.read(stage.data), folders, most)
     else:
-        homes = video_folders(stage.project, params.dataset)
-        windows = computed_features(events, EVENT_VIDEOS.read(stage.data), homes, most, partial(stage.map, gpu=True))
+        by_set = video_folders(stage.project, params.dataset)
+        windows = computed_features(events, EVENT_VIDEOS.read(stage.data), by_set, most, partial(stage.map, gpu=True))
     stage.metrics(windows=write_archive(stage.data / FEATURES, feature_members(windows)))
 
 

@@ -3,10 +3,10 @@
 from functools import partial
 from itertools import groupby
 
+from mvad_names.entities.describe.generate import generate_sentences
+from mvad_names.entities.describe.prompts import ClipViews
+from mvad_names.entities.describe.views import faces_in, main_people
 from mvad_names.entities.events import UNCAPTIONED
-from mvad_names.entities.join.generate import generate_sentences
-from mvad_names.entities.join.prompts import Work
-from mvad_names.entities.join.views import faces_in, main_people
 from mvad_names.models.pretrained import pretrained_folder
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import describer_files, describer_name, read_events
@@ -18,7 +18,7 @@ from mvad_names.tables.tracks import BOXES
 
 
 def main(stage: Stage) -> None:
-    params, videos, work = stage.params(EntitiesParams).describe, VIDEOS.read(stage.data), {}
+    params, videos, clips = stage.params(EntitiesParams).describe, VIDEOS.read(stage.data), {}
     events = read_events(MOVIE_EVENTS, stage.data, UNCAPTIONED) if params.pretrained else []
     model, stamp = describer_name(stage.project, params), describer_files(stage.project, params)
     if events:
@@ -30,9 +30,9 @@ def main(stage: Stage) -> None:
         }
         for event, faces in faces_in(list(own), BOXES.read(stage.data, movie)):
             views = main_people(faces, clusters, sizes[event.video], params.people, params.frames)
-            work[event] = Work(model, stamp, params.frames, views)
+            clips[event] = ClipViews(model, stamp, params.frames, views)
     folders = dict.fromkeys(videos["movie"], stage.source)
-    sentences = generate_sentences(work, videos, folders, params.min_chance, partial(stage.map, gpu=True))
+    sentences = generate_sentences(clips, videos, folders, params.min_chance, partial(stage.map, gpu=True))
     SENTENCES.write(stage.data, sentences)
     stage.metrics(clips=len(events), described=sentences["event"].nunique(), sentences=len(sentences))
 

@@ -19,7 +19,7 @@ from mvad_names.project.trained import CHECKPOINT_HASH
 from mvad_names.source.scan import Skip
 from mvad_names.tables.entities import CLASSES, DATASET, EVENT_VIDEOS, FEATURE_FILES
 lazy from mvad_names.demo.entities import ANNOTATIONS_FILE, SPLITS_FILE
-lazy from mvad_names.entities.inputs.drawn import draw_caption_set
+lazy from mvad_names.project.demo_captions import draw_caption_set
 
 
 def main(stage: Stage) -> None:

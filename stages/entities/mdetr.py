@@ -4,7 +4,7 @@ from mvad_names.entities.events import TRAINING, annotated_sizes
 from mvad_names.entities.grounder.checkpoints import starting_model
 from mvad_names.entities.grounder.finetune import examples_of, finetune
 from mvad_names.entities.inputs.stills import Stills
-from mvad_names.entities.training import as_arrays, learned
+from mvad_names.entities.training import as_arrays, trainable
 from mvad_names.models.trained import save_arrays
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import STILLS, read_events
@@ -29,7 +29,7 @@ def main(stage: Stage) -> None:
     for seed in range(params.seed, params.seed + sizes.seeds):
         model, name = starting_model(sizes, stage.weights(sizes), seed), f"seed-{seed}.safetensors"
         finetune(model, examples, stills.read, sizes, seed, folder / name)
-        save_arrays(stage.out / name, as_arrays(learned(model)))
+        save_arrays(stage.out / name, as_arrays(trainable(model)))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from mvad_names.entities.describe.clips import movie_events
 from mvad_names.entities.events import TRAINING, UNCAPTIONED
 from mvad_names.entities.inputs.segments import computed_features, feature_members
 from mvad_names.entities.inputs.stills import still_members
-from mvad_names.entities.join.clips import movie_events
 from mvad_names.entities.sentences import wording
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.archive import write_archive

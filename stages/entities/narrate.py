@@ -9,7 +9,7 @@ from mvad_names.entities.captioner.concepts import predict_concepts
 from mvad_names.entities.captioner.corpus import Corpus
 from mvad_names.entities.captioner.train import finetune, pretrain, write_captions
 from mvad_names.entities.events import UNCAPTIONED
-from mvad_names.entities.sentences import finished
+from mvad_names.entities.sentences import whole_sentences
 from mvad_names.params.entities import EntitiesParams
 from mvad_names.project.entities import MOVIE_FEATURES, read_events
 from mvad_names.project.stage import Stage, run
@@ -28,7 +28,7 @@ def main(stage: Stage) -> None:
         model = pretrain(corpus, sizes.umpm, sizes.pretrain, seed, folder / "pretrain.safetensors")
         finetune(model, corpus, sizes.finetune, seed, folder / "finetune.safetensors")
         written = write_captions(model, corpus, corpus.with_features(UNCAPTIONED), known_phrases=True)
-        captions = {event: finished(tokens) for event, tokens in written.items()}
+        captions = {event: whole_sentences(tokens) for event, tokens in written.items()}
     NARRATED.write(stage.data, pd.DataFrame(captions.items(), columns=list(NARRATED.columns)))
     stage.metrics(captions=len(captions))
 

@@ -3,10 +3,10 @@ import re
 import pandas as pd
 import pytest
 
+from mvad_names.entities.describe.generate import person_sentence, scene_sentence
+from mvad_names.entities.describe.people import name_by_faces
+from mvad_names.entities.describe.views import faces_in, main_people
 from mvad_names.entities.events import Event
-from mvad_names.entities.join.descriptions import name_by_faces
-from mvad_names.entities.join.generate import person_sentence, scene_sentence
-from mvad_names.entities.join.views import faces_in, main_people
 from mvad_names.tables.entities import SENTENCES
 from mvad_names.tables.naming import PARTS
 

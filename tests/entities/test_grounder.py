@@ -13,7 +13,7 @@ from mvad_names.entities.grounder import checkpoints
 from mvad_names.entities.grounder.detr import DetrGrounder
 from mvad_names.entities.grounder.encoders import Encoded
 from mvad_names.entities.grounder.finetune import examples_of, finetune
-from mvad_names.entities.grounder.hub import DETR, ROBERTA, repository
+from mvad_names.entities.grounder.hub import DETR, ROBERTA, model_folder
 from mvad_names.entities.grounder.losses import Target, detection_loss, match
 from mvad_names.entities.grounder.mdetr import MdetrGrounder, Prediction
 from mvad_names.entities.grounder.pixels import pixels
@@ -81,7 +81,7 @@ def test_an_official_checkpoint_loads_with_its_averaged_weights(tmp_path, monkey
             RobertaConfig(hidden_size=16, num_hidden_layers=1, num_attention_heads=1, intermediate_size=8)
         )
 
-    nn, tokenizer = torch.nn, AutoTokenizer.from_pretrained(repository(ROBERTA, weights=False))
+    nn, tokenizer = torch.nn, AutoTokenizer.from_pretrained(model_folder(ROBERTA, weights=False))
     monkeypatch.setattr(checkpoints, "_roberta", lambda pretrained: (text_encoder(), tokenizer))
     decoder = nn.TransformerDecoderLayer(32, 8, 48)
     parts = {
@@ -126,7 +126,7 @@ def test_the_paper_s_grounder_starts_as_detr_and_takes_a_step(shipped, picture, 
     with torch.no_grad():
         no_text = Encoded(torch.zeros(1, 0, 768), torch.zeros(1, 0, dtype=torch.bool))
         ours = model(model.encoders.feature_maps([pixels(jpeg, 128)]), no_text)[-1].boxes
-        theirs = DetrForObjectDetection.from_pretrained(repository(DETR))(pixels(jpeg, 128)[None]).pred_boxes
+        theirs = DetrForObjectDetection.from_pretrained(model_folder(DETR))(pixels(jpeg, 128)[None]).pred_boxes
     assert torch.allclose(ours, theirs, atol=1e-4)
 
     watched = [

@@ -12,7 +12,7 @@ import pytest
 from mvad_names.errors import UserError
 from mvad_names.params.edit import set_param
 from mvad_names.params.entities import EntitiesParams
-from mvad_names.tables.captions import SOMEONE_CAPTIONS
+from mvad_names.tables.captions import CAPTIONS, SOMEONE_CAPTIONS
 
 PIPELINE = "pipelines/entities/dvc.yaml"
 
@@ -82,32 +82,15 @@ def test_the_pipeline_scores_submits_and_describes(project):
 
 
 @pytest.mark.slow
-def test_the_pipeline_runs_to_its_end_with_no_dataset_and_too_few_distinct_captions(project):
-    params = project.root / "pipelines/entities/params.yaml"
-    set_param(params, "dataset.annotations", [])
-    set_param(params, "describe.model", "umpm")
-    set_param(params, "describe.min_captions", 1000)
-    printed = project.run("dvc", "repro", PIPELINE).stdout
-    assert printed.count("No dataset is set") == 1
-    assert "No clip is described" in printed
-    for complaint in ("no captioner", "no training box", "No validation event", "is empty"):
-        assert complaint not in printed
-
-    set_param(params, "describe.min_captions", 3)
-    captions = SOMEONE_CAPTIONS.read(project.data)
-    texts = islice(cycle(["SOMEONE talks.", "SOMEONE Talks", "SOMEONE waves."]), len(captions))
-    SOMEONE_CAPTIONS.write(project.data, captions.assign(someone=list(texts)))
-    assert "hold 2 distinct ones" in project.run(sys.executable, "stages/entities/movies.py").stdout
-    assert pd.read_parquet(project.data / "entities/movies/events.parquet").empty
-
-
-@pytest.mark.slow
-def test_a_pretrained_model_describes_a_clip_and_the_release_has_none_of_it(project):
+def test_with_no_dataset_a_pretrained_model_describes_clips_and_umpm_needs_distinct_captions(project):
     params = project.root / "pipelines/entities/params.yaml"
     set_param(params, "dataset.annotations", [])
     set_param(params, "describe.model", model := "HuggingFaceTB/SmolVLM2-256M-Video-Instruct")
     set_param(params, "describe.min_chance", 0.1)
-    project.run("dvc", "repro", PIPELINE)
+    printed = project.run("dvc", "repro", PIPELINE).stdout
+    assert printed.count("No dataset is set") == 1
+    for complaint in ("no captioner", "no training box", "No validation event", "is empty"):
+        assert complaint not in printed
     out = project.data / "entities/describe"
     clip = pd.read_parquet(out / "descriptions.parquet").set_index("clip").loc["Summer_Fair_011"]
     assert clip["model"] == model
@@ -116,4 +99,16 @@ def test_a_pretrained_model_describes_a_clip_and_the_release_has_none_of_it(proj
     labels = pd.read_parquet(project.data / "annotate/labels.parquet").set_index("trajectory")["label"]
     assert len(people) == clip["someone"].count("SOMEONE") > 0
     assert people["character"].fillna("unknown").tolist() == labels[people["trajectory"]].tolist()
-    assert "release" not in project.repro()
+
+    # Put among the given captions, the generated subtitles still change none.
+    captions = CAPTIONS.read(project.data)
+    shutil.copytree(out / "srt", project.data / "given", dirs_exist_ok=True)
+    project.run(sys.executable, "stages/ingest.py")
+    assert CAPTIONS.read(project.data).equals(captions)
+
+    set_param(params, "describe.model", "umpm")
+    captions = SOMEONE_CAPTIONS.read(project.data)
+    texts = islice(cycle(["SOMEONE talks.", "SOMEONE Talks", "SOMEONE waves."]), len(captions))
+    SOMEONE_CAPTIONS.write(project.data, captions.assign(someone=list(texts)))
+    assert "hold 2 distinct ones" in project.run(sys.executable, "stages/entities/movies.py").stdout
+    assert "No clip is described" in project.run(sys.executable, "stages/entities/describe.py").stdout

@@ -8,6 +8,7 @@ import click
 from mvad_names.errors import UserError
 lazy from mvad_names.project import transcript
 lazy from mvad_names.project.layout import Project
+lazy from mvad_names.project.subtitles import write_srt
 lazy from mvad_names.source.scan import scan
 lazy from mvad_names.speech.tracks import choose_tracks
 
@@ -46,7 +47,7 @@ def command(
     cues, unmatched = transcript.transcribe(tracks, transcript.cast_names(listing, file.movie), model, folder)
     if cues:
         _keep(path, replace)  # somebody may have put one there in the meantime
-        transcript.write_transcript(path, cues)
+        write_srt(path, cues)
     shutil.rmtree(folder)
     if not cues:
         raise UserError("No narration was heard, so no file is written. Is that the right track?")

@@ -21,7 +21,7 @@ def wording(tokens: Iterable[str]) -> tuple[str, ...]:
     return tuple(token.lower() for token in tokens if any(map(str.isalnum, token)))
 
 
-def finished(tokens: Sequence[str]) -> list[str]:
+def whole_sentences(tokens: Sequence[str]) -> list[str]:
     """Less a last sentence that the limit on words cut short, unless it is the only one."""
     stops = [place for place, token in enumerate(tokens) if token in STOPS]
     if not stops or not any(map(str.isalnum, tokens[stops[-1] + 1 :])):

@@ -18,13 +18,13 @@ from mvad_names.models.trained import load_arrays, save_arrays
 from mvad_names.params.entities import Schedule
 from mvad_names.progress import progress
 
-CHECKPOINT_SECONDS = 20
+CHECKPOINT_SECONDS = 20  # at least, between two checkpoints
 CHECKPOINT_SHARE = 0.05  # of the time, at most, goes into writing checkpoints
 WARM_UP = 0.05  # of the steps
-WEIGHT_DECAY = 1e-4
+WEIGHT_DECAY = 1e-4  # as in DETR and MDETR
 
 
-def learned(model: nn.Module) -> dict[str, Tensor]:
+def trainable(model: nn.Module) -> dict[str, Tensor]:
     """The weights that training changes. The rest come back from wherever the model started."""
     return {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
 
@@ -53,7 +53,7 @@ def fit(
     The learning rate rises, then falls linearly to 0. `rate_factors` scales it for the weights under some prefixes.
     A step's batch and random draws follow from `seed` and its number alone, which is what makes resuming exact.
     """
-    weights = learned(model.to(device()))
+    weights = trainable(model.to(device()))
     rates = {name: schedule.learning_rate * _rate_factor(name, rate_factors or {}) for name in weights}
     groups = [
         {"params": [weights[name] for name in weights if rates[name] == rate], "peak": rate}

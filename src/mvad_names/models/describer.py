@@ -9,7 +9,7 @@ lazy import torch
 lazy import transformers
 
 from mvad_names.models.gpus import network
-from mvad_names.models.pretrained import pretrained_folder
+from mvad_names.models.pretrained import pretrained_folder, quiet_transformers
 lazy from mvad_names.models.device import device, precision
 
 MAX_TOKENS = 24  # about 20 words; the longer it goes on, the more it makes up
@@ -26,8 +26,7 @@ Tokens = list[tuple[str, float]]
 def describer(name: str) -> Callable[[Sequence[Frames], str, str], list[Tokens]]:
     """From some clips' RGB frames, a question and the first words of the answer, to the rest of each sentence."""
     folder = pretrained_folder(name)
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    quiet_transformers()
     processor = transformers.AutoProcessor.from_pretrained(folder, padding_side="left")
     model = transformers.AutoModelForImageTextToText.from_pretrained(folder, dtype=precision()).to(device()).eval()
     if tile := getattr(processor.image_processor, "max_image_size", None):  # SmolVLM would cut a frame into 17

@@ -6,12 +6,19 @@ from functools import partial
 from pathlib import Path
 
 lazy import httpx2
+lazy import transformers
 lazy from huggingface_hub import snapshot_download
 
 from mvad_names.models.download import unavailable
 
 # A repository may hold its weights several times over, for other frameworks and precisions.
 WANTED, UNWANTED = ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"], ["*/*", "*fp32*"]
+
+
+def quiet_transformers() -> None:
+    """It would draw a bar in every worker, and warn of heads that are left out on purpose."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
 
 
 def pretrained_folder(name: str) -> Path:

@@ -1,14 +1,14 @@
 """Where the entities pipeline finds its inputs and keeps its work in a project."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
 
 from mvad_names.boxes import FACE
 from mvad_names.entities.events import ENTITIES, Annotation, Event, Word
-from mvad_names.files import digest, replacing, stamp_of
+from mvad_names.files import digest, stamp_of
 from mvad_names.params.entities import DatasetParams, DescribeParams, PretrainingSet
 from mvad_names.project.layout import Project
 from mvad_names.tables.entities import CONCEPTS, EventTables
@@ -55,13 +55,6 @@ def _time(seconds: float) -> float | None:
 def read_concepts(root: Path) -> dict[str, list[str]]:
     """By window."""
     return {window: list(words) for window, words in CONCEPTS.read(root).itertuples(index=False)}
-
-
-def write_subtitles(folder: Path, subtitles: Mapping[tuple[str, str], str]) -> None:
-    """`<movie>/<video>.srt` for each text of `subtitles`."""
-    for (movie, video), text in subtitles.items():
-        with replacing(folder / movie / f"{video}.srt") as scratch:
-            scratch.write_text(text, "utf-8")
 
 
 def demo_captions(project: Project) -> Path:

@@ -6,13 +6,11 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-import pysubs2
-
 from mvad_names.captions.cast import read_cast
 from mvad_names.captions.files import is_cast
 from mvad_names.code import fingerprint
 from mvad_names.errors import UnusableFile, UserError
-from mvad_names.files import digest, read_memo, replacing, stamp_of, write_json
+from mvad_names.files import digest, read_memo, stamp_of, write_json
 from mvad_names.models.pretrained import pretrained_folder
 from mvad_names.progress import progress
 from mvad_names.project.layout import Project
@@ -93,14 +91,6 @@ def transcribe(tracks: Tracks, names: Sequence[str], model: str, folder: Path) -
         cues += [Cue(*cue) for cue in heard["cues"]]
     spell = Speller(names)
     return Transcript([cue._replace(text=spell(cue.text)) for cue in whole_sentences(cues)], speech["unmatched"])
-
-
-def write_transcript(path: Path, cues: Sequence[Cue]) -> None:
-    file = pysubs2.SSAFile()
-    for start, end, text in cues:
-        file.append(pysubs2.SSAEvent(pysubs2.make_time(s=start), pysubs2.make_time(s=end), text=text))
-    with replacing(path) as scratch:
-        file.save(scratch, format_="srt")
 
 
 def _write_narration(tracks: Tracks, path: Path) -> float:

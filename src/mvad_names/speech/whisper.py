@@ -9,6 +9,7 @@ lazy import transformers
 
 from mvad_names.errors import UserError, loading
 from mvad_names.files import read_memo
+from mvad_names.models.pretrained import quiet_transformers
 from mvad_names.speech.audio import RATE, Samples
 lazy from mvad_names.models.device import device, precision
 
@@ -32,8 +33,7 @@ def check_model(folder: Path) -> None:
 class Whisper:
     def __init__(self, folder: Path, names: Sequence[str]) -> None:
         """`names` are shown to it as the text before each window, so that it spells them so."""
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
+        quiet_transformers()
         with loading("Whisper"):
             self._processor = transformers.WhisperProcessor.from_pretrained(folder)
             model = transformers.WhisperForConditionalGeneration.from_pretrained(folder, dtype=precision())

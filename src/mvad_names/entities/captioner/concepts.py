@@ -1,6 +1,6 @@
 """The concept predictor (section 2.1, "Multi-modal Input"): which nouns and verbs a video calls for."""
 
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 
 import torch
@@ -15,8 +15,8 @@ from mvad_names.entities.words import nouns_and_verbs
 from mvad_names.models.device import device
 from mvad_names.params.entities import ConceptSizes
 
-MAX_CONCEPTS = 1000
-BATCH = 256
+MAX_CONCEPTS = 1000  # the commonest nouns and verbs; a rarer one has too few sentences to learn it from
+BATCH = 256  # windows predicted at a time
 
 
 class ConceptPredictor(nn.Module):
@@ -57,9 +57,7 @@ def predict_concepts(corpus: Corpus, sizes: ConceptSizes, seed: int, checkpoint:
 
     fit(model, loss, len(training), sizes, seed, checkpoint)
     found: dict[str, list[str]] = {}
-    everything = list(features)
-    for first in range(0, len(everything), BATCH):
-        batch = everything[first : first + BATCH]
+    for batch in batched(features, BATCH, strict=False):
         values, padding = stack(features, batch, device())
         with torch.inference_mode():
             best = _over_segments(model(values).sigmoid(), padding).topk(min(sizes.top, len(concepts))).indices

@@ -21,4 +21,5 @@ class Corpus:
 
     def training_events(self, *, pretraining: bool) -> list[Event]:
         """The events whose sentences may be learned: those for training, and perhaps the further caption sets."""
-        return [event for event in self.with_features(TRAINING, *[PRETRAINING] * pretraining) if event.tokens]
+        splits = [TRAINING, PRETRAINING] if pretraining else [TRAINING]
+        return [event for event in self.with_features(*splits) if event.tokens]

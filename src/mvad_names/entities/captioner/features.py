@@ -13,9 +13,10 @@ from mvad_names.entities.inputs.windows import evenly
 Features = Mapping[str, NDArray[np.float32]]
 """By window, (segments, width)."""
 
-SAMPLE = 5000  # windows that the directions are taken from
-FLOOR = 1  # added to the variance along each direction; a single feature has 1
-SEGMENTS = 4  # of each of those windows, so that a long one counts for no more
+SAMPLED_WINDOWS = 5000  # that the directions are taken from
+SAMPLED_SEGMENTS = 4  # of each of those, so that a long one counts for no more
+# Both floors keep what hardly varied in training from exploding later.
+VARIANCE_FLOOR = 1  # added to the variance along each direction; a single feature has 1
 MIN_DEVIATION = 0.1  # of the median feature's
 DROPOUT = 0.1
 
@@ -42,14 +43,13 @@ class Whitener(nn.Module):
 
     def calibrate(self, features: Features, windows: Sequence[str]) -> None:
         distinct = sorted(set(windows))
-        sample = [features[distinct[place]] for place in evenly(len(distinct), SAMPLE)]
-        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), SEGMENTS)] for row in sample]))
+        sample = [features[distinct[place]] for place in evenly(len(distinct), SAMPLED_WINDOWS)]
+        rows = torch.from_numpy(np.concatenate([row[evenly(len(row), SAMPLED_SEGMENTS)] for row in sample]))
         self.mean, deviation = rows.mean(0), rows.std(0, correction=0)
-        # Both floors keep what hardly varied in training from exploding later.
         deviation = deviation.clamp(min=MIN_DEVIATION * float(deviation.median()) + 1e-6)
         count = min(self.axes.shape[1], *rows.shape)
         _, strengths, axes = torch.svd_lowrank((rows - self.mean) / deviation, count, niter=4)
-        self.axes.zero_()[:, :count] = axes / (strengths**2 / len(rows) + FLOOR).sqrt() / deviation[:, None]
+        self.axes.zero_()[:, :count] = axes / (strengths**2 / len(rows) + VARIANCE_FLOOR).sqrt() / deviation[:, None]
 
     def forward(self, values: Tensor) -> Tensor:
         return self.dropout((values - self.mean) @ self.axes)

@@ -1,6 +1,7 @@
 """Pre-training, fine-tuning and running UMPM."""
 
 from collections.abc import Sequence
+from itertools import batched
 from pathlib import Path
 
 import torch
@@ -20,11 +21,14 @@ from mvad_names.params.entities import Schedule, UmpmSizes
 
 CHOSEN = 0.15  # of the words are predicted, as in BERT
 MASKED, SWAPPED = 0.8, 0.1  # of the chosen words; the rest stay as they are
-BATCH = 64
+BATCH = 64  # captions written at a time
 
 
 def pretrain(corpus: Corpus, sizes: UmpmSizes, schedule: Schedule, seed: int, checkpoint: Path) -> UMPM:
-    """A new model, after multi-modal masked language modelling (equation 1) on every caption set."""
+    """A new model, after multi-modal masked language modelling (equation 1) on every caption set.
+
+    The paper gives no steps or rates, for this or for fine-tuning, so those under `paper` are our untried choice.
+    """
     events = corpus.training_events(pretraining=True)
     windows = [event.window for event in events]
     concepts = [corpus.concepts[window] for window in windows]
@@ -49,8 +53,7 @@ def write_captions(
     phrases = Phrases(training) if known_phrases else None
     model.to(device()).eval()
     captions: dict[str, list[str]] = {}
-    for first in range(0, len(events), BATCH):
-        batch = events[first : first + BATCH]
+    for batch in batched(events, BATCH, strict=False):
         sentences = model.generate(_context(model, corpus, batch), phrases)
         captions.update(zip((event.id for event in batch), sentences, strict=True))
     return captions
@@ -64,9 +67,9 @@ def corrupt(words: Tensor, vocabulary_size: int, *, causal: bool) -> tuple[Tenso
     draws = torch.rand(words.shape).masked_fill((words == PAD) | (words == SOS), 1)
     chosen = draws < CHOSEN
     chosen.view(-1)[draws.argmin()] = True  # a batch of short sentences must still have a loss
-    fate = torch.zeros(words.shape) if causal else torch.rand(words.shape)
+    change = torch.zeros(words.shape) if causal else torch.rand(words.shape)
     others = torch.randint(len(SPECIAL), vocabulary_size, words.shape)
-    changed = torch.where(fate < MASKED, MASK, torch.where(fate < MASKED + SWAPPED, others, words))
+    changed = torch.where(change < MASKED, MASK, torch.where(change < MASKED + SWAPPED, others, words))
     return torch.where(chosen, changed, words), chosen
 
 

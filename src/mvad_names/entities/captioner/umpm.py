@@ -14,7 +14,7 @@ from mvad_names.models.trained import load_arrays, save_arrays
 from mvad_names.params.entities import UmpmSizes
 
 DROPOUT = 0.1
-INITIAL_DEVIATION = 0.02
+INITIAL_DEVIATION = 0.02  # of the embeddings, as in BERT
 
 
 class Context(NamedTuple):
@@ -34,8 +34,8 @@ class _Stream(nn.Module):
         self.norm = nn.LayerNorm(sizes.width)
         self.layer = _layer(sizes)
 
-    def forward(self, x: Tensor, padding: Tensor | None = None, hidden: Tensor | None = None) -> Tensor:
-        return self.layer(self.norm(x + self.positions[: x.shape[1]]), hidden, padding) if x.shape[1] else x
+    def forward(self, x: Tensor, padding: Tensor | None = None, mask: Tensor | None = None) -> Tensor:
+        return self.layer(self.norm(x + self.positions[: x.shape[1]]), mask, padding) if x.shape[1] else x
 
 
 class UMPM(nn.Module):
@@ -61,12 +61,12 @@ class UMPM(nn.Module):
         concepts = self.concepts(self.embedding(context.concepts))
         prefix = video.shape[1] + concepts.shape[1]
         places = torch.arange(prefix + words.shape[1], device=words.device)
-        hidden = (places > places[:, None]) & (places >= prefix) & causal
-        sentence = self.sentence(self.embedding(words), words == PAD, hidden[prefix:, prefix:])
+        mask = (places > places[:, None]) & (places >= prefix) & causal
+        sentence = self.sentence(self.embedding(words), words == PAD, mask[prefix:, prefix:])
         fused = torch.cat([video, concepts, sentence], dim=1)
         padding = torch.cat([context.padding, context.concepts == PAD, words == PAD], dim=1)
         for layer in self.cross:
-            fused = layer(fused, hidden, padding)
+            fused = layer(fused, mask, padding)
         return fused[:, prefix:]
 
     def logits(self, fused: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Self
 
 SPECIAL = ("[PAD]", "[SOS]", "[EOS]", "[MASK]", "[UNK]")
 PAD, SOS, EOS, MASK, UNK = range(len(SPECIAL))
-MAX_WORDS = 20_000
+MAX_WORDS = 20_000  # the commonest; this bounds the output layer
 
 
 def commonest(words: Iterable[str], most: int) -> list[str]:

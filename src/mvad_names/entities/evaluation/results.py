@@ -27,11 +27,11 @@ SCORES = ("P_{}", "R_{}", "F1_{}", "P_{}_per_sent", "R_{}_per_sent", "F1_{}_per_
 
 
 class Method(NamedTuple):
-    """`models` vote. Without `spacy` every word that spells a class is boxed, verbs and abstract nouns too."""
+    """`models` vote. `queries_only` is the paper's +Spacy; without it, every word that spells a class is boxed."""
 
     sentence: Sentence
     models: Collection[str]
-    spacy: bool = True
+    queries_only: bool = True
     unified: bool = False
     centred: bool = False
 
@@ -54,7 +54,7 @@ class Results:
         """A prediction, perhaps of no word, for every event of the split. Frames not asked for hold an empty box."""
         events = {event.id: event for event in self.events if event.split == split}
         rows = self.candidates[(self.candidates["sentence"] == method.sentence) & self.candidates["event"].isin(events)]
-        rows = fuse_models(rows[rows["query"]] if method.spacy else rows, method.models)
+        rows = fuse_models(rows[rows["query"]] if method.queries_only else rows, method.models)
         rows = unify(rows, events.values()) if method.unified else rows
         rows = rows.assign(**CENTRE) if method.centred else rows
         found: dict[str, dict[Word, np.ndarray]] = {event: {} for event in events}
@@ -82,9 +82,9 @@ class Results:
         """Sub-task II on the validation set."""
         generated = Sentence.GENERATED
         methods = {FREQUENT: self.system(Sentence.FREQUENT), "DETR+Spacy": Method(generated, [DETR])}
-        methods["MDETR"] = Method(generated, [START], spacy=False)
+        methods["MDETR"] = Method(generated, [START], queries_only=False)
         if self.seeds:
-            methods["FMDETR"] = Method(generated, self.seeds[:1], spacy=False)
+            methods["FMDETR"] = Method(generated, self.seeds[:1], queries_only=False)
             methods["FMDETR+Spacy"] = Method(generated, self.seeds[:1])
             methods["Multi-FMDETR+Spacy"] = self.system(generated)
         elif START in self.best:

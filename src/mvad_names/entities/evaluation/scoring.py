@@ -1,4 +1,8 @@
-"""The challenge's metrics (Zhou et al., 2019), with every convention of its own scorer."""
+"""The challenge's metrics (Zhou et al., 2019), with every convention of its own scorer.
+
+A repeated class is judged by its first mention. The two differ only where the official one gives NaN: for a box whose
+corners are swapped, or when nothing at all is right.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence

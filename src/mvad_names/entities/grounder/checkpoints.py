@@ -10,7 +10,7 @@ from torch import Tensor, nn
 lazy from transformers import AutoTokenizer, RobertaConfig, RobertaModel
 
 from mvad_names.entities.grounder.encoders import Encoders, FrozenEncoders, image_network
-from mvad_names.entities.grounder.hub import DETR, ROBERTA, repository
+from mvad_names.entities.grounder.hub import DETR, ROBERTA, model_folder
 from mvad_names.entities.grounder.mdetr import MDETR, Shape
 from mvad_names.errors import UserError
 from mvad_names.models.state import read_state
@@ -76,13 +76,13 @@ def starting_model(sizes: GrounderSizes, checkpoint: Path | None, seed: int) -> 
     encoders = Encoders(image_network("resnet50"), *_roberta(pretrained=True), sizes.image_size)
     torch.manual_seed(seed)
     model = MDETR(encoders, Shape())
-    _fill(model, _detr_state(), fresh=("encoders.text", "text_projection", "token_", "query_alignment"))
+    _load_state(model, _detr_state(), fresh=("encoders.text", "text_projection", "token_", "query_alignment"))
     return model
 
 
 def load_official(path: Path, short_side: int) -> MDETR:
     """A checkpoint of ashkamath/mdetr, with its averaged weights where it has them. Other heads are ignored."""
-    state = _ours(read_state(path))
+    state = _with_our_names(read_state(path))
     backbone = next((name for weight, name in BACKBONES.items() if f"encoders.image.{weight}" in state), None)
     if not backbone or not {"queries", "encoder.0.feed.up.weight"} <= state.keys():
         raise UserError(
@@ -96,7 +96,7 @@ def load_official(path: Path, short_side: int) -> MDETR:
     encoders = Encoders(image_network(backbone), *_roberta(pretrained=False), short_side)
     model = MDETR(encoders, Shape(width, Shape.heads, inner, depths[0], depths[1], queries))
     # The checkpoints that were fine-tuned without the alignment loss have no such head.
-    _fill(model, state, fresh=("query_alignment", "token_alignment"))
+    _load_state(model, state, fresh=("query_alignment", "token_alignment"))
     return model
 
 
@@ -104,12 +104,12 @@ def load_official(path: Path, short_side: int) -> MDETR:
 def _frozen_encoders(short_side: int) -> FrozenEncoders:
     """DETR's ResNet-50 less its last block: a finer grid for small pictures."""
     image = image_network("resnet50", stride=16)
-    _fill(image, _rename(_detr_state(), {r"^encoders\.image\.": ""}))
+    _load_state(image, _rename(_detr_state(), {r"^encoders\.image\.": ""}))
     return FrozenEncoders(image, *_roberta(pretrained=True), short_side)
 
 
 def _roberta(*, pretrained: bool) -> tuple[nn.Module, object]:
-    folder = repository(ROBERTA, weights=pretrained)
+    folder = model_folder(ROBERTA, weights=pretrained)
     if pretrained:
         network = RobertaModel.from_pretrained(folder, add_pooling_layer=False)
     else:
@@ -118,14 +118,14 @@ def _roberta(*, pretrained: bool) -> tuple[nn.Module, object]:
 
 
 def _detr_state() -> State:
-    state = _rename(read_state(repository(DETR) / "model.safetensors"), DETR_TO_OFFICIAL)
+    state = _rename(read_state(model_folder(DETR) / "model.safetensors"), DETR_TO_OFFICIAL)
     for key in [key for key in state if ".q_proj." in key]:
         parts = [state.pop(key.replace("q_proj", f"{part}_proj")) for part in "qkv"]
         state[key.replace("q_proj.", "in_proj_")] = torch.cat(parts)
-    return _ours(state)
+    return _with_our_names(state)
 
 
-def _ours(official: Mapping[str, Tensor]) -> State:
+def _with_our_names(official: Mapping[str, Tensor]) -> State:
     state = _rename(official, FROM_OFFICIAL)
     # The projection is a 1x1 convolution there.
     return {key: value.flatten(1) if key == "image_projection.weight" else value for key, value in state.items()}
@@ -139,7 +139,7 @@ def _rename(state: Mapping[str, Tensor], rules: Mapping[str, str]) -> State:
     }
 
 
-def _fill(model: nn.Module, state: State, fresh: tuple[str, ...] = ()) -> None:
+def _load_state(model: nn.Module, state: State, fresh: tuple[str, ...] = ()) -> None:
     """Load all of the model's weights from `state`; only those under the prefixes `fresh` may be absent."""
     own = {key: value for key, value in model.state_dict().items() if not key.endswith("num_batches_tracked")}
     for key, value in own.items():

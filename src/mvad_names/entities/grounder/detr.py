@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 lazy from transformers import DetrForObjectDetection
 
 from mvad_names.entities.events import Word
-from mvad_names.entities.grounder.hub import DETR, repository
+from mvad_names.entities.grounder.hub import DETR, model_folder
 from mvad_names.entities.grounder.pixels import pixels
 from mvad_names.models.device import device, in_batches
 
@@ -74,7 +74,7 @@ PRONOUNS_OF_THINGS = ("it", "its")
 
 class DetrGrounder:
     def __init__(self) -> None:
-        self._network = DetrForObjectDetection.from_pretrained(repository(DETR)).to(device()).eval()
+        self._network = DetrForObjectDetection.from_pretrained(model_folder(DETR)).to(device()).eval()
         labels = {number: name for number, name in self._network.config.id2label.items() if name not in NEVER_LEARNED}
         self._names: dict[str, list[int]] = {}
         for number, name in labels.items():

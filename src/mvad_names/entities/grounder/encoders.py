@@ -14,7 +14,7 @@ from mvad_names.entities.grounder.pixels import pixels
 
 POSITIONS = 256  # of the soft token prediction: 255 tokens, and "no object"
 MIN_TRAINING_SCALE = 0.6  # MDETR trains on short sides of 480 to 800 pixels
-REMEMBERED = 4096  # frames; at the demo's size each takes 0.5 MB
+CACHED_FRAMES = 4096  # and as many sentences; at the demo's size each takes 0.5 MB
 
 
 class Encoded(NamedTuple):
@@ -79,8 +79,8 @@ class FrozenEncoders(Encoders):
     def __init__(self, image: Any, text: Any, tokenizer: Any, short_side: int) -> None:
         super().__init__(image, text, tokenizer, short_side)
         self.requires_grad_(False).eval()
-        self._map = functools.lru_cache(REMEMBERED)(self._one_map)
-        self._states = functools.lru_cache(REMEMBERED)(self._one_sentence)
+        self._map = functools.lru_cache(CACHED_FRAMES)(self._one_map)
+        self._states = functools.lru_cache(CACHED_FRAMES)(self._one_sentence)
 
     def train(self, mode: bool = True) -> Self:
         return super().train(False)

@@ -1,4 +1,4 @@
-"""Fine-tuning MDETR on annotated frames."""
+"""Fine-tuning MDETR on annotated frames. Unlike its authors, we augment by scale alone and keep no moving average."""
 
 import math
 from collections.abc import Callable, Sequence

@@ -2,17 +2,14 @@
 
 from pathlib import Path
 
-lazy from transformers import logging
-
 from mvad_names.models.download import hub_folder
+from mvad_names.models.pretrained import quiet_transformers
 
 DETR, ROBERTA = "facebook/detr-resnet-50", "FacebookAI/roberta-base"
 SETTINGS = {DETR: ["config.json"], ROBERTA: ["config.json", "tokenizer.json", "tokenizer_config.json"]}
 
 
-def repository(name: str, *, weights: bool = True) -> Path:
+def model_folder(name: str, *, weights: bool = True) -> Path:
     """A folder that transformers can load with no further network call."""
-    # Both models are loaded less a head on purpose, which it would report as a fault.
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    quiet_transformers()
     return hub_folder(name, *SETTINGS[name], *["model.safetensors"] * weights)

@@ -4,6 +4,7 @@ import functools
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ lazy from mvad_names.entities.grounder.mdetr import MdetrGrounder
 lazy from mvad_names.models.state import read_state
 
 DETR, START = "detr", "start"
-FRAMES_A_JOB = 60
+FRAMES_A_JOB = 60  # a job takes no further request once it has so many, so a stopped run loses little
 
 Prompt = tuple[list[str], tuple[str, ...], tuple[Word, ...]]
 """Members of the stills' archive, a sentence, and the words to box."""
@@ -83,7 +84,7 @@ def predict_boxes(
             content = [(member.CRC, member.file_size) for shown in members for member in shown]
             key = [[identities[name] for name in group], prompts, content]
             args = (grounders, group, key[0], stills.path, prompts)
-            # Equal weights keep the jobs in order, so a worker loads each model once.
+            # Equal lengths keep the jobs in order, so a worker loads each model once.
             jobs.append(Job(chunk[0].shown.movie, chunk[0].shown.video, key, args, FRAMES_A_JOB))
             chunks[id(jobs[-1])] = group, chunk
     tables = [CANDIDATES.empty()]
@@ -127,16 +128,14 @@ def _grounder() -> Callable[..., NDArray[np.float32]]:
 
 def _chunks(requests: Sequence[Request]) -> Iterator[list[Request]]:
     """Requests on one video go together, and those on one event follow each other."""
-    chunk: list[Request] = []
-    for request in sorted(requests, key=lambda request: request.shown.id):
-        full = sum(len(earlier.frames) for earlier in chunk) >= FRAMES_A_JOB
-        if chunk and (
-            full or (request.shown.movie, request.shown.video) != (chunk[0].shown.movie, chunk[0].shown.video)
-        ):
-            yield chunk
-            chunk = []
-        chunk.append(request)
-    if chunk:
+    ordered = sorted(requests, key=lambda request: request.shown.id)
+    for _, own in groupby(ordered, lambda request: (request.shown.movie, request.shown.video)):
+        chunk: list[Request] = []
+        for request in own:
+            if sum(len(earlier.frames) for earlier in chunk) >= FRAMES_A_JOB:
+                yield chunk
+                chunk = []
+            chunk.append(request)
         yield chunk
 
 

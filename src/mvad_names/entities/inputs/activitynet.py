@@ -12,8 +12,8 @@ from mvad_names.entities.events import ENTITIES, FRAMES, HIDDEN, TESTING, TRAINI
 from mvad_names.errors import UserError
 
 SPLITS = (TRAINING, VALIDATION, TESTING, HIDDEN)
-MAX_JSON_BYTES = 2**30
-MAX_TOKENS = 1000
+MAX_JSON_BYTES = 2**30  # a file is parsed whole, in several times its size of memory
+MAX_TOKENS = 1000  # of a sentence, which bounds the parser's work
 
 
 class _Segment(BaseModel):
@@ -64,7 +64,7 @@ def read_json[T](path: Path, shape: type[T]) -> T:
     """A user's JSON file, checked against `shape`."""
     try:
         if path.stat().st_size > MAX_JSON_BYTES:
-            raise UserError(f"{path} is larger than {MAX_JSON_BYTES // 2**30} GB; split it into several files.")
+            raise UserError(f"{path} is larger than {MAX_JSON_BYTES // 2**30} GB; divide it into several files.")
         return TypeAdapter(shape).validate_python(json.loads(path.read_bytes()))
     except ValidationError as error:
         first = error.errors()[0]

@@ -9,7 +9,7 @@ import pandas as pd
 from mvad_names.entities.events import ENTITIES, TRAINING, Event
 from mvad_names.entities.inputs.activitynet import CaptionSet, read_entities, read_splits
 from mvad_names.entities.inputs.caption_sets import read_caption_set
-from mvad_names.entities.inputs.files import bare, feature_files, find_videos
+from mvad_names.entities.inputs.files import feature_files, find_videos, youtube_id
 from mvad_names.files import digest, stamp_of
 from mvad_names.parallel import ParallelMap
 from mvad_names.source.scan import Skip
@@ -55,10 +55,10 @@ def read_dataset(annotations: Sequence[Path], splits: Path | None, pretraining: 
         )
     sets = {ENTITIES: main}
     # ActivityNet Captions holds the very sentences that ActivityNet Entities is scored on.
-    held_out = {bare(video) for video, split in split_of.items() if split != TRAINING}
+    held_out = {youtube_id(video) for video, split in split_of.items() if split != TRAINING}
     for name, path in pretraining.items():
         sets[name] = found = read_caption_set(name, path)
-        kept = [event for event in found.events if bare(event.video) not in held_out]
+        kept = [event for event in found.events if youtube_id(event.video) not in held_out]
         if leaked := len(found.events) - len(kept):
             notes.append(f"{leaked} sentences of {path.name} are left out of pre-training: their videos are held out.")
         found.events = kept
@@ -71,10 +71,10 @@ def locate_videos(
     """Rows of `EVENT_VIDEOS` for the sets that have a folder, and the files that cannot be used."""
     tables, skipped = [EVENT_VIDEOS.empty()], []
     for name, folder in folders.items():
-        if ids := {bare(video): video for video in dataset.videos_of(name)}:
+        if ids := {youtube_id(video): video for video in dataset.videos_of(name)}:
             files = find_videos(name, folder, ids.values())
             found, twins = describe_videos(files, memos / f"{name}.json", parallel_map, hashed=True)
-            found["video"] = [ids[bare(video)] for video in found["video"]]
+            found["video"] = [ids[youtube_id(video)] for video in found["video"]]
             tables.append(found.drop_duplicates("video"))
             skipped += twins
     skipped += [Skip(*file, failure.cause) for file, failure in parallel_map.failures.items()]

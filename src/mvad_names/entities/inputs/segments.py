@@ -1,4 +1,8 @@
-"""A feature for each segment of 64 frames (section 2.1, "Multi-modal Input"): our own, or the user's."""
+"""A feature for each segment of 64 frames (section 2.1, "Multi-modal Input"): our own, or the user's.
+
+Ours stand in for the paper's ResNet-200 and I3D. Their segments count from the event's start, so that a short cue holds
+none of its neighbour.
+"""
 
 import io
 from collections import defaultdict
@@ -49,23 +53,25 @@ def describe_segments(path: Path, work: Sequence[tuple[float | None, float | Non
             [(segment[first], min(segment[first] + step, segment[-1])) for first in middles(len(segment), FLOWS)]
             for _, segment in segments
         ]
-        posing = {segment[len(segment) // 2] for _, segment in segments}
-        moving = {frame for own in pairs for pair in own for frame in pair}
+        middle_frames = {segment[len(segment) // 2] for _, segment in segments}
+        flow_frames = {frame for own in pairs for pair in own for frame in pair}
         aspect = float(np.clip(info.width * info.pixel_aspect / info.height, 1 / MAX_ASPECT, MAX_ASPECT))
         width, height = (PATCH * round((PATCHES * ratio) ** 0.5) for ratio in (aspect, 1 / aspect))
-        looks, greys = {}, {}
-        for frame in video.at(posing | moving):
+        appearances, greys = {}, {}
+        for frame in video.at(middle_frames | flow_frames):
             greys[frame.index] = frame.grey_crop((0, 0, info.width, info.height), (motion.SIZE, motion.SIZE))
-            if frame.index in posing:
-                looks[frame.index] = _look(frame.rgb(width, height))
+            if frame.index in middle_frames:
+                appearances[frame.index] = _appearance(frame.rgb(width, height))
     features = []
     for (_, segment), own in zip(segments, pairs, strict=True):
         flows = [motion.histograms(greys[a], greys[b], max(times[b] - times[a], 1 / info.fps)) for a, b in own]
-        features.append(np.concatenate([looks[segment[len(segment) // 2]], np.sqrt(np.mean(flows, axis=0)).ravel()]))
+        features.append(
+            np.concatenate([appearances[segment[len(segment) // 2]], np.sqrt(np.mean(flows, axis=0)).ravel()])
+        )
     return {"rows": pd.DataFrame({"window": [window for window, _ in segments], "feature": features})}
 
 
-def _look(picture: NDArray[np.uint8]) -> Vectors:
+def _appearance(picture: NDArray[np.uint8]) -> Vectors:
     """The class token, and each channel's extremes over the patches: a small object shows only in those."""
     tokens = image_encoder()(picture[None])[0]
     return np.concatenate([tokens[0], tokens[1:].max(axis=0), tokens[1:].min(axis=0)])

@@ -14,7 +14,7 @@ from mvad_names.entities.events import FRAMES, TRAINING, WIDTH, Event
 from mvad_names.entities.inputs.windows import Map, frames_in, map_windows, middles
 from mvad_names.video.reader import Video
 
-QUALITY = 90
+JPEG_QUALITY = 90
 
 
 def cut_stills(path: Path, work: Sequence[tuple[float | None, float | None, list[int]]]) -> Result:
@@ -31,7 +31,7 @@ def cut_stills(path: Path, work: Sequence[tuple[float | None, float | None, list
         width, height = (max(round(scale * side), 1) for side in (shown_width, video.info.height))
         for frame in video.at(wanted):
             jpeg = io.BytesIO()
-            Image.fromarray(frame.rgb(width, height)).save(jpeg, "JPEG", quality=QUALITY)
+            Image.fromarray(frame.rgb(width, height)).save(jpeg, "JPEG", quality=JPEG_QUALITY)
             rows += [(window, still, frame.index, jpeg.getvalue()) for window, still in wanted[frame.index]]
     return {"rows": pd.DataFrame(rows, columns=["window", "still", "frame", "jpeg"])}
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import batched
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from mvad_names.cache import Result
 from mvad_names.entities.events import Event
 from mvad_names.parallel import Job
 
-WINDOWS_A_JOB = 32
+WINDOWS_A_JOB = 32  # so that the workers share a long film, and a stopped run loses little
 ROUNDING_SECONDS = 1e-4  # stated times are rounded, and must not miss the frame that they mean by a hair
 
 Map = Callable[[Callable[..., Result], list[Job]], Iterator[tuple[Job, Result]]]
@@ -37,8 +38,7 @@ def map_windows(
     jobs, chunks = [], {}
     for video in videos.to_dict("records"):
         own = sorted(by_video[video["movie"], video["video"]], key=lambda event: (event.start or 0, event.id))
-        for first in range(0, len(own), WINDOWS_A_JOB):
-            chunk = own[first : first + WINDOWS_A_JOB]
+        for chunk in batched(own, WINDOWS_A_JOB, strict=False):
             work = [(event.start, event.end, option(event)) for event in chunk]
             footage = sum((end or video["duration"]) - (start or 0) for start, end, _ in work)
             path = folders[video["movie"]] / video["file"]
@@ -51,9 +51,8 @@ def map_windows(
 
 def frames_in(times: NDArray[np.float64], start: float | None, end: float | None) -> range:
     """The frames that begin in a window; the one on screen if none does. A window past the end has the last frame."""
-    first, stop = np.searchsorted(
-        times, np.array([start or 0, np.inf if end is None else end]) - ROUNDING_SECONDS
-    ).tolist()
+    ends = np.array([start or 0, np.inf if end is None else end]) - ROUNDING_SECONDS
+    first, stop = np.searchsorted(times, ends).tolist()
     return range(first, stop) if first < stop else range(max(first - 1, 0), max(first, 1))
 
 

@@ -1,11 +1,12 @@
 import pandas as pd
 import pytest
 
-from mvad_names.entities.join.clips import movie_events
-from mvad_names.entities.join.descriptions import as_subtitles, with_agreeing_pronouns
-from mvad_names.entities.join.pronouns import pronouns_of
-from mvad_names.entities.sentences import as_caption, finished, spellings, tokenize
-from mvad_names.project.entities import write_subtitles
+from mvad_names.entities.describe.clips import movie_events
+from mvad_names.entities.describe.people import with_agreeing_pronouns
+from mvad_names.entities.describe.pronouns import pronouns_of
+from mvad_names.entities.describe.subtitles import marked_cues
+from mvad_names.entities.sentences import as_caption, spellings, tokenize, whole_sentences
+from mvad_names.project.subtitles import write_srt
 
 VIDEOS = pd.DataFrame({"movie": "m", "video": ["film", "said", "silent"], "duration": [12.0, 2.0, 3.0]})
 CLIPS = pd.DataFrame(
@@ -17,7 +18,7 @@ CLIPS = pd.DataFrame(
         ("said", "said", None, None),
     ],
     columns=["clip", "video", "start", "end"],
-).assign(movie="m")
+).assign(movie="m", dialogue=False)
 CAPTIONS = CLIPS[["movie", "clip"]].assign(caption=0, someone="SOMEONE waves.")
 
 
@@ -37,10 +38,16 @@ def test_footage_with_no_caption_at_all_is_cut_into_windows_of_a_usual_length():
     assert movie_events(CLIPS, CAPTIONS, VIDEOS[:0]) == []
 
 
+def test_a_line_of_dialogue_is_no_caption():
+    events = movie_events(CLIPS.assign(dialogue=pd.col("clip") == "said"), CAPTIONS, VIDEOS[1:])
+    assert [(event.segment, event.split) for event in events] == [("said", "uncaptioned"), ("silent", "uncaptioned")]
+
+
 def test_subtitles_are_timed_in_their_video_and_marked(tmp_path):
     rows = [("m", "film", 4.5, 6.5, "Zoë lifts the cup."), ("m", "silent", None, None, "SOMEONE waves.")]
     descriptions = pd.DataFrame(rows, columns=["movie", "video", "start", "end", "text"])
-    write_subtitles(tmp_path, as_subtitles(descriptions, VIDEOS))
+    for (movie, video), cues in marked_cues(descriptions, VIDEOS).items():
+        write_srt(tmp_path / movie / f"{video}.srt", cues)
     written = (tmp_path / "m/film.srt").read_text("utf-8")
     assert written == "1\n00:00:04,500 --> 00:00:06,500\n[generated] Zoë lifts the cup.\n\n"
     assert "00:00:00,000 --> 00:00:03,000" in (tmp_path / "m/silent.srt").read_text("utf-8")
@@ -60,8 +67,8 @@ def test_the_captioner_s_words_are_written_as_the_captions_were(caption):
 
 
 def test_a_sentence_that_was_cut_short_goes_unless_it_is_the_only_one():
-    assert finished(tokenize("SOMEONE waves. Beside her, a")) == ["SOMEONE", "waves", "."]
-    assert finished(tokenize("SOMEONE waves and")) == ["SOMEONE", "waves", "and"]
+    assert whole_sentences(tokenize("SOMEONE waves. Beside her, a")) == ["SOMEONE", "waves", "."]
+    assert whole_sentences(tokenize("SOMEONE waves and")) == ["SOMEONE", "waves", "and"]
 
 
 @pytest.mark.parametrize(

@@ -1,23 +1,21 @@
-"""Generated sentences with their people named, as a table and as subtitles."""
+"""Generated sentences with their people named."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
 import pandas as pd
-import pysubs2
 
 from mvad_names.captions.edit import replace_spans
 from mvad_names.captions.mentions import parse_captions
 from mvad_names.decisions.pieces import in_pieces, piece_of
+from mvad_names.entities.describe.pronouns import agreeing
 from mvad_names.entities.events import Event
-from mvad_names.entities.join.pronouns import agreeing
 from mvad_names.naming.fill import fill_captions
 from mvad_names.tables.entities import PEOPLE
 from mvad_names.tables.naming import UNKNOWN, WRONG
 
 KEY = ["movie", "clip", "caption"]
 SOMEONE = "SOMEONE"
-MARK = "[generated] "  # before each cue; `ingest` takes no such cue for a caption
 
 Named = tuple[pd.DataFrame, pd.DataFrame]
 """Rows of `DESCRIPTIONS`, each with its `event`, and rows of `PEOPLE`."""
@@ -52,7 +50,7 @@ def name_by_matcher(
     if (clips := _clips(events, captions)).empty:
         return _filled(clips, PEOPLE.empty())
     mentions = parse_captions(clips[[*KEY, "text"]])
-    # The captioner's "his" or "her" is a guess, which must not count as evidence of who is meant.
+    # The captioner's "his" or "her" is arbitrary, and must not count as evidence of who is meant.
     bare = mentions[mentions["character"].isna()].assign(pronoun=None).astype({"pronoun": "str"})
     windows = clips[["movie", "clip", "video", "start", "end"]]
     named = [name(str(movie), windows[windows["movie"] == movie], own) for movie, own in bare.groupby("movie")]
@@ -77,17 +75,6 @@ def with_agreeing_pronouns(
     ]
     mended = [replace_spans(text, edits[key]) for key, text in texts.items()]
     return clips.assign(text=mended), people.assign(start=starts)
-
-
-def as_subtitles(descriptions: pd.DataFrame, videos: pd.DataFrame) -> dict[tuple[str, str], str]:
-    """By movie and video, the text of an SRT file."""
-    timed = descriptions.merge(videos[["movie", "video", "duration"]], on=["movie", "video"], validate="many_to_one")
-    timed = timed.assign(start=timed["start"].fillna(0), end=timed["end"].fillna(timed["duration"]))
-    files: dict[tuple[str, str], pysubs2.SSAFile] = defaultdict(pysubs2.SSAFile)
-    for row in timed.sort_values("start").to_dict("records"):
-        start, end = pysubs2.make_time(s=row["start"]), pysubs2.make_time(s=row["end"])
-        files[row["movie"], row["video"]].append(pysubs2.SSAEvent(start, end, text=MARK + row["text"]))
-    return {video: file.to_string("srt") for video, file in files.items()}
 
 
 def _clips(events: Sequence[Event], texts: Mapping[str, str]) -> pd.DataFrame:

@@ -11,8 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from mvad_names.cache import Result
+from mvad_names.entities.describe.views import View
 from mvad_names.entities.inputs.windows import evenly, frames_in
-from mvad_names.entities.join.views import View
 from mvad_names.models.describer import Tokens, describer
 from mvad_names.video.frame import Frame
 from mvad_names.video.reader import Video
@@ -24,8 +24,8 @@ SIDE = 512  # pixels, at most, of what the model is shown
 BATCH = 8  # sentences: on a CPU, a word of each takes hardly longer than one word does
 
 
-class Work(NamedTuple):
-    """For one clip. `stamp` changes with the files of a `model` that is a folder."""
+class ClipViews(NamedTuple):
+    """With no `views`, the scene is shown on so many `frames`. `stamp` changes with the files of a `model` folder."""
 
     model: str
     stamp: object
@@ -33,7 +33,7 @@ class Work(NamedTuple):
     views: list[View]
 
 
-def describe_views(path: Path, clips: Sequence[tuple[float | None, float | None, Work]]) -> Result:
+def describe_views(path: Path, clips: Sequence[tuple[float | None, float | None, ClipViews]]) -> Result:
     """A row for each view, with the model's tokens and their chances."""
     with Video(path) as video:
         views = [
@@ -59,9 +59,9 @@ def describe_views(path: Path, clips: Sequence[tuple[float | None, float | None,
     return {"rows": pd.DataFrame(rows, columns=["window", "trajectory", "frame", "tokens", "chances"])}
 
 
-def _scene(video: Video, start: float | None, end: float | None, work: Work) -> View:
+def _scene(video: Video, start: float | None, end: float | None, clip: ClipViews) -> View:
     frames = frames_in(video.times, start, end)
-    shown = [frames[place] for place in evenly(len(frames), work.frames)]
+    shown = [frames[place] for place in evenly(len(frames), clip.frames)]
     return View(None, shown, [[0, 0, video.info.width, video.info.height]] * len(shown))
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
+from mvad_names.entities.describe.prompts import ClipViews, describe_views
 from mvad_names.entities.events import Event
 from mvad_names.entities.inputs.windows import Map, map_windows
-from mvad_names.entities.join.prompts import Work, describe_views
 from mvad_names.models.describer import Tokens
 from mvad_names.tables.entities import SENTENCES
 
@@ -17,15 +17,20 @@ JOINTS = {",", ".", "and", "as", "while", "that", "which", "with", "in", "on", "
 JOINTS |= {"against", "under", "down", "through"}
 """The words before which a sentence may end."""
 VERBS = {"is", "stands", "sits", "holds", "looks", "walks"}
+"""Those with which the model turns from the clothes to the action."""
 SPECULATION = re.compile(r"\b(?:possibl|probabl|likely|perhaps|appear|seem|suggest|indicat|text\b|image|video)")
 
 
 def generate_sentences(
-    work: Mapping[Event, Work], videos: pd.DataFrame, folders: Mapping[str, Path], min_chance: float, parallel_map: Map
+    clips: Mapping[Event, ClipViews],
+    videos: pd.DataFrame,
+    folders: Mapping[str, Path],
+    min_chance: float,
+    parallel_map: Map,
 ) -> pd.DataFrame:
     """Rows of `SENTENCES`."""
     sentences = []
-    for event, rows in map_windows(describe_views, work, work.__getitem__, videos, folders, parallel_map):
+    for event, rows in map_windows(describe_views, clips, clips.__getitem__, videos, folders, parallel_map):
         for row in rows.to_dict("records"):
             tokens = list(zip(row["tokens"], row["chances"], strict=True))
             scene = pd.isna(row["trajectory"])

@@ -14,6 +14,8 @@ from mvad_names.entities.inputs.windows import Map
 from mvad_names.entities.words import object_queries, parse
 from mvad_names.tables.entities import OBJECTS
 
+NO_OBJECTS = ("someone", "front")  # nouns to the parser, as in "SOMEONE sits in front of a window"
+
 
 def object_requests(
     events: Sequence[Event],
@@ -24,7 +26,7 @@ def object_requests(
     """Pronouns are left out: the people they stand for have tracks."""
     requests = []
     for event, document in zip(events, parse(generated[event.id] for event in events), strict=True):
-        queries = object_queries(document, classes, [*abstract, "someone", "front"])
+        queries = object_queries(document, classes, [*abstract, *NO_OBJECTS])
         if words := tuple(word for word in queries if document[word.place].pos_ != "PRON"):
             tokens = tuple(generated[event.id])
             requests.append(Request(Sentence.GENERATED, event, event, tokens, words, words, tuple(range(FRAMES))))

@@ -1,0 +1,1 @@
+"""Describing a movie's uncaptioned clips, with named people and boxed objects."""

@@ -1,1 +1,0 @@
-"""Joining the two papers: a movie's uncaptioned clips described, with named people and boxed objects."""
