@@ -1,6 +1,5 @@
 """Models that the user chooses by name, and that transformers loads."""
 
-import os
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,7 +8,7 @@ lazy import httpx2
 lazy import transformers
 lazy from huggingface_hub import snapshot_download
 
-from mvad_names.models.download import unavailable
+from mvad_names.models.download import configure_hub, unavailable
 
 # A repository may hold its weights several times over, for other frameworks and precisions.
 WANTED, UNWANTED = ["*.json", "*.txt", "*.jinja", "*.model", "*.safetensors"], ["*/*", "*fp32*"]
@@ -25,11 +24,10 @@ def pretrained_folder(name: str) -> Path:
     """`name` is a folder, or a model on the Hugging Face Hub. A copy at hand is used with no network call."""
     if Path(name).is_dir():
         return Path(name)
-    # The weights are nearly all of it, so further connections would gain nothing.
-    fetch = partial(snapshot_download, name, allow_patterns=WANTED, ignore_patterns=UNWANTED, max_workers=1)
+    fetch = partial(snapshot_download, name, allow_patterns=WANTED, ignore_patterns=UNWANTED)
     with suppress(OSError, ValueError):
         return Path(fetch(local_files_only=True))
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # else its client for Xet storage reports each download
+    configure_hub()
     try:
         return Path(fetch())
     except (OSError, ValueError, httpx2.HTTPError, RuntimeError) as error:  # the last from Xet storage

@@ -1,4 +1,7 @@
-"""BLEU and CIDEr of the generated captions, by the COCO caption scorers."""
+"""BLEU and CIDEr of the generated captions, by the COCO caption scorers.
+
+They use one reference and our tokens, so they differ from those of the ActivityNet Captions server.
+"""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,10 @@
-"""The rows of the paper's Tables 1 and 2, with the baselines and controls that put them in scale."""
+"""The rows of the paper's Tables 1 and 2, with the baselines and controls that put them in scale.
+
+MDETR is the model before fine-tuning, FMDETR its first fine-tuned seed, and Multi-FMDETR the vote of all seeds. With
+-unify, words that refer to one thing vote again. With +Spacy, only nouns and pronouns are boxed. The paper's baseline,
+GVD, is other authors' model and is not run. Ours are DETR with no training, a box in the centre, the commonest training
+sentence, and the whole system shown another video, where it should collapse.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass

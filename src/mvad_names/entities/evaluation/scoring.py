@@ -1,7 +1,7 @@
 """The challenge's metrics (Zhou et al., 2019), with every convention of its own scorer.
 
 A repeated class is judged by its first mention. The two differ only where the official one gives NaN: for a box whose
-corners are swapped, or when nothing at all is right.
+corners are swapped, or when nothing at all is right. Our lemmas are spaCy's, where it has CoreNLP's.
 """
 
 from collections import defaultdict

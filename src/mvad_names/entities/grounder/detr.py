@@ -1,4 +1,7 @@
-"""The grounder that needs no training: DETR's detections, matched to words by their names."""
+"""The grounder that needs no training: DETR's detections, matched to words by their names.
+
+A word gets the surest box of its class, so two people cannot be told apart.
+"""
 
 from collections.abc import Sequence
 
