@@ -17,7 +17,10 @@ SHOWN = 20
 @click.option("--all", "everything", is_flag=True, help=f"List every change, not {SHOWN} of each kind.")
 @click.option("--json", "as_json", is_flag=True, help="Print every change as a line of JSON.")
 def command(old: Path, new: Path, everything: bool, as_json: bool) -> None:
-    """Say what changed from the release in folder OLD to that in NEW."""
+    """Say what changed from the release in folder OLD to that in NEW.
+
+    Faces are paired by their boxes, so new trajectory ids and other last digits are no change.
+    """
     before, after = Release(old), Release(new)
     changes = diff(before, after)
     if as_json:

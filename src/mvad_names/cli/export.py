@@ -25,6 +25,10 @@ FORMATS = {
 @click.option("--body", is_flag=True, help="Body boxes in place of face boxes, for mot and cvat.")
 @click.option("--gap", type=click.FloatRange(0, 86400), help="Seconds of a timeline's gaps to close. [default: 1]")
 def command(release: Path, folder: Path, kind: str, movies: tuple[str, ...], body: bool, gap: float | None) -> None:
-    """Write a release out for other tools and models, into a new FOLDER."""
+    """Write a release out for other tools and models, into a new FOLDER.
+
+    In mot and cvat each trajectory is one identity, those labelled wrong are left out, and boxes stop at the picture's
+    edge. A mot class is a line of gt/labels.txt. A cvat track has the attributes trajectory, origin and reviewers.
+    """
     export(Release(release), folder, kind, movies, body, gap)
     click.echo(f"Wrote {FORMATS[kind]} to {folder}.")

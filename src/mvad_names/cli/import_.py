@@ -25,7 +25,7 @@ FAULTS_SHOWN = 20
 @click.command()
 @click.argument("pickle", type=FILE)
 @click.option("--captions", type=click.Path(exists=True, path_type=Path), help="Tagged captions: a file or a folder.")
-@click.option("--train", type=FILE, help="The list of training clips, one a line.")
+@click.option("--train", type=FILE, help="The list of training clips: an id or a path a line.")
 @click.option("--val", type=FILE, help="The list of validation clips.")
 @click.option("--test", type=FILE, help="The list of test clips.")
 @click.option("--reviewer", default="M-VAD Names", show_default=True, help="Whose decisions the labels become.")
@@ -33,7 +33,8 @@ FAULTS_SHOWN = 20
 def command(pickle: Path, captions: Path | None, reviewer: str, replace: bool, **lists: Path | None) -> None:
     """Bring the official mvad-names.pkl into this project.
 
-    Its tracks, captions and splits go to data/given, and its labels to data/review. The source must hold the videos.
+    Its tracks, captions and splits go to data/given, and its labels to data/review. The source must hold the videos,
+    such as MOVIE/MOVIE_DVS20.avi; what it lacks is counted and left out. Importing again adds nothing.
     """
     try:
         reviewer = tidy_name(reviewer)

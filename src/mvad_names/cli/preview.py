@@ -20,7 +20,8 @@ def command(clip: str | None, out: Path | None, bodies: bool) -> None:
     """Write a clip with boxes, names and its caption.
 
     CLIP is a clip or a whole video, as NAME or MOVIE/NAME. Given a movie or nothing, a clip with much to show is
-    chosen. Previews go to data/previews unless --out says otherwise.
+    chosen. Previews go to data/previews unless --out says otherwise. They need only `dvc repro track`, and have no
+    names until annotate has run.
     """
     project = Project.find()
     if not all(table.path(project.data).exists() for table in (FRAMES, BOXES)):

@@ -21,7 +21,8 @@ def command(release: Path, predictions: Path, everything: bool, as_json: bool) -
     """Score a model's guesses at the val and test names.
 
     PREDICTIONS is a CSV or Parquet file with the columns movie, clip, caption, start and guess, as in a blind export's
-    template.csv. Names each missing, extra or malformed row, and exits with 1 if there is one.
+    template.csv; start may also be the full release's. Letter case does not matter. A mention that was SOMEONE all
+    along is not scored. Names each missing, extra or malformed row, and exits with 1 if there is one.
     """
     scores, faults = score(Release(release), read_predictions(predictions))
     if as_json:

@@ -53,8 +53,10 @@ def read_findings(project: Project) -> Findings:
         galleries.append(make_gallery(movie, faces, labels, clusters, tables.characters, budget))
         screen_times[movie] = screen_time(faces, tables.videos, tables.clips)
         shown.update(galleries[-1].faces)
-    pictured = sorted({*release.trajectories["movie"][release.trajectories["trajectory"].isin(shown)]})
-    crops = (crop for movie in pictured for crop in read_best_crops(root, movie))
+    # A trajectory that review split is not among these: its crop may be of either person.
+    pictured = release.trajectories[release.trajectories["trajectory"].isin(shown)]
+    shown = {*pictured["trajectory"]}
+    crops = (crop for movie in pictured["movie"].unique() for crop in read_best_crops(root, movie))
 
     paths = sorted(root.glob("*/notes.json"))
     notes = [(path.parent.name, note) for path in paths for note in json.loads(path.read_bytes())]

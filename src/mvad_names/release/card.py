@@ -17,9 +17,15 @@ from mvad_names.tables.table import Table
 SUMMARY = "Faces followed through movie clips, labelled with their characters and linked to the captions' mentions."
 
 BLIND = """
-**This export is blind.** Its val and test captions say SOMEONE, and the faces in their clips are `unknown`. Its
-characters and labels come from the train captions alone. Fill in `guess` in a copy of `template.csv`, and whoever
-holds the full release can score it: `mvad-names score RELEASE PREDICTIONS`.
+**This export is blind.** Fill in `guess` in a copy of `template.csv`, and whoever holds the full release can score
+it: `mvad-names score RELEASE PREDICTIONS`.
+
+- The val and test captions say SOMEONE for each mention, and `[name]` for any other use of a character's name. Their
+  mentions have no character and no verb, and the faces in their clips are `unknown`.
+- The characters are those that the train captions name, so a movie that is held out whole has none.
+- Other faces have their `train_label`. Where review labelled a face in a val or test clip, the movie's automatic labels
+  draw on that, and are removed too.
+- There are no confidences, guesses or baselines.
 """
 
 BY_SPLIT = 'datasets.load_dataset("path/to/this/folder")  # one row a caption, by split'
@@ -75,16 +81,26 @@ The captions, and the movies that they describe, remain their owners'. Licence o
 | `tables/` | the tables below, each a folder with one Parquet file a movie |
 | `splits/` | one row a caption, for each split |
 | `split.csv` | copied to a project's `data/given/`, it keeps these clips in these splits |
-| `official/` | `mvad-names.pkl`, captions tagged `SOMEONE<Name>` and split lists, as M-VAD Names has them |
+| `official/mvad-names.pkl` | the characters' tracks, as M-VAD Names has them: see below |
+| `official/captions/` | for each movie, lines of a clip, a tab, and the caption tagged `SOMEONE<Name>` |
+| `official/train.txt`, `val.txt`, `test.txt` | `movie/clip`, one a line |
 | `statistics/` | the paper's Table 1 and Figure 2 |
 | {benchmark} |
 | `croissant.json` | Croissant metadata |
+
+In the pickle, `[movie]["videos"][key][character]` and `[movie]["characters"][character][key]` are lists of tracks, each
+a list of `(frame, x_min, y_min, x_max, y_max)` in ints. A video's `key` is what follows the last `_` of its id, or the
+whole id where two would share one. The authors do not document the layout of their captions and lists, so that is ours.
+In CSV files, text that starts with `=`, `+`, `-` or `@` has a space before it, so that a spreadsheet shows it as text.
 
 ## Movies
 
 {movies}
 
 ## Schemas
+
+Frames count from 0. Within a format, columns may be added but never change. A trajectory that review split is one
+trajectory a piece (`movie/video/3.1`, `movie/video/3.2`), and a track across the split is dropped.
 
 {schemas}
 """

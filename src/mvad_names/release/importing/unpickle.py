@@ -10,6 +10,17 @@ import numpy as np
 from mvad_names.errors import UserError
 
 MAX_BYTES = 2**30  # the boxes of some thousand hours of film
+# A damaged pickle calls the wrong things with the wrong arguments, and states lengths that no memory holds.
+DAMAGED = (
+    pickle.UnpicklingError,
+    EOFError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+    OverflowError,
+    MemoryError,
+)
 
 
 class _Dtype:
@@ -71,6 +82,6 @@ def read_pickle(path: Path) -> Any:
     with path.open("rb") as file:
         try:
             return _Unpickler(file, encoding="bytes").load()
-        except Exception as error:  # a damaged pickle may raise nearly anything
+        except DAMAGED as error:
             cause = str(error).rstrip(".") or type(error).__name__
             raise UserError(f"{path} cannot be read as mvad-names.pkl: {cause}.") from None
