@@ -1,7 +1,10 @@
 """Find who each caption mentions and what they do, and apply the reviewers' corrections."""
 
+from pathlib import Path
+
 import pandas as pd
 
+from mvad_names.cache import Cache, pack
 from mvad_names.captions.kinds import kinds_in_words
 from mvad_names.captions.mentions import (
     CAPTION_KEY,
@@ -13,9 +16,11 @@ from mvad_names.captions.mentions import (
     with_pronouns,
     with_someone,
 )
+from mvad_names.code import fingerprint
 from mvad_names.decisions.cast import new_names, rewrites
 from mvad_names.decisions.mentions import Corrector
 from mvad_names.decisions.people import People, review_people
+from mvad_names.files import digest
 from mvad_names.parallel import Job
 from mvad_names.params.captions import MentionsParams
 from mvad_names.project.stage import Stage, run
@@ -24,6 +29,7 @@ from mvad_names.tables.review import CAST_DECISIONS, MENTION_DECISIONS, PEOPLE, 
 from mvad_names.tables.source import PORTRAITS
 
 AMBIGUITIES_SHOWN = 5
+SECONDS_A_CAPTION = 0.1  # of footage that weighs as much, for a job's time limit
 
 
 def main(stage: Stage) -> None:
@@ -34,19 +40,25 @@ def main(stage: Stage) -> None:
     folders = portraits.groupby("movie")["character"].unique()
     labels = (dialogue := DIALOGUE.read(stage.data)).groupby("movie")["speaker"].unique()
 
+    # An edit may change who any name of its movie means, but the grammar of that caption alone.
+    parses, code = Cache(stage.project.cache / "parses"), fingerprint(Path(__file__))
     jobs = []
     for movie in sorted({*map(str, of_movie), *casts, *folders.index}):
         texts = of_movie[movie]["text"].tolist() if movie in of_movie else []
         pictured, speaking = sorted(folders.get(movie, [])), sorted(labels.get(movie, []))
-        jobs.append(_job(movie, texts, casts.get(movie, []), pictured, discover, speaking))
+        key = texts, casts.get(movie, []), pictured, discover, speaking
+        earlier = (parses.get(digest([code, movie])) or {}).get("mentions")
+        jobs.append(Job(movie, f"{movie}/", key, (*key, earlier), len(texts) * SECONDS_A_CAPTION))
     found, characters, ambiguous, speakers = [], [], [], []
     shown: dict[tuple[str, str], str] = {}
     for job, result in stage.map(parse_movie, jobs):
+        parses.put(digest([code, job.movie]), pack({"mentions": result["mentions"]}))
         found.append(keyed(result["mentions"], of_movie.get(job.movie, captions)).assign(origin="auto"))
         characters += [(job.movie, character) for character in result["characters"]["character"]]
         shown |= {(job.movie, folder): character for folder, character in result["portraits"].to_numpy()}
         speakers.append(result["speakers"].assign(movie=job.movie))
         ambiguous += [f"{name} in {job.movie} ({fitting})" for name, fitting in result["ambiguous"].to_numpy()]
+    parses.prune(spare_bytes=0)
 
     names = [shown.get(key, key[1]) for key in zip(portraits["movie"], portraits["character"], strict=True)]
     spoken = SPEAKERS.empty()
@@ -101,14 +113,11 @@ def _with_verbs_of_corrections(stage: Stage, mentions: pd.DataFrame, captions: p
     rows = mentions.reset_index().merge(numbered, on=CAPTION_KEY, validate="many_to_one")
     if len(rows):
         spans = [(row, start, end, None) for row, start, end in rows[["row", "start", "end"]].to_numpy().tolist()]
-        for _, result in stage.map(parse_spans, [_job("", revised["text"].tolist(), spans)]):
+        key = revised["text"].tolist(), spans
+        for _, result in stage.map(parse_spans, [Job("", "/", key, key, len(revised) * SECONDS_A_CAPTION)]):
             columns = ["verb", "role", "pronoun"]
             mentions.loc[rows["index"], columns] = result["mentions"][columns].to_numpy()
     return mentions
-
-
-def _job(movie: str, texts: list[str], *more: object) -> Job:
-    return Job(movie, f"{movie}/", (texts, *more), (texts, *more), seconds=len(texts) / 10)
 
 
 if __name__ == "__main__":

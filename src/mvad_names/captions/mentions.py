@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from mvad_names.captions.ids import fold
 from mvad_names.captions.people.grammar import Part, parts
 from mvad_names.captions.people.identify import Mention, identify
 from mvad_names.captions.people.lexicon import english_models
+from mvad_names.files import digest
 from mvad_names.tables.captions import CHARACTERS, MENTIONS, SPEAKING
 
 CAPTION_KEY = ["movie", "clip", "caption"]
@@ -29,17 +31,23 @@ def parse_captions(captions: pd.DataFrame, cast: pd.DataFrame | None = None) -> 
 
 
 def parse_movie(
-    texts: Sequence[str], cast: Cast, portraits: Sequence[str] = (), discover: bool = True, speakers: Sequence[str] = ()
+    texts: Sequence[str],
+    cast: Cast,
+    portraits: Sequence[str] = (),
+    discover: bool = True,
+    speakers: Sequence[str] = (),
+    earlier: pd.DataFrame | None = None,
 ) -> dict[str, pd.DataFrame]:
     """One movie's `mentions`, whose `row` indexes `texts`; its `characters` and `ambiguous` names.
 
     `portraits` and `speakers` give the character of each portrait folder, and of each label of dialogue that has one.
+    `earlier` is as for `parse_spans`.
     """
     found = identify([*texts, *map(SPEAKING.format, speakers)], cast, portraits, english_models()[1], discover)
     spoken = {speakers[row - len(texts)]: name for row, _, _, name in found.mentions if row >= len(texts) and name}
     ambiguous = [(name, ", ".join(fitting)) for name, fitting in found.ambiguous.items()]
     return {
-        **parse_spans(texts, [mention for mention in found.mentions if mention.caption < len(texts)]),
+        **parse_spans(texts, [mention for mention in found.mentions if mention.caption < len(texts)], earlier),
         "characters": pd.DataFrame({"character": found.characters}, dtype="str"),
         "portraits": pd.DataFrame(list(found.portraits.items()), columns=["folder", "character"], dtype="str"),
         "speakers": pd.DataFrame(list(spoken.items()), columns=["speaker", "character"], dtype="str"),
@@ -47,15 +55,26 @@ def parse_movie(
     }
 
 
-def parse_spans(texts: Sequence[str], mentions: Sequence[Mention]) -> dict[str, pd.DataFrame]:
-    """Sorted mentions, each with its verb, role and pronoun."""
+def parse_spans(
+    texts: Sequence[str], mentions: Sequence[Mention], earlier: pd.DataFrame | None = None
+) -> dict[str, pd.DataFrame]:
+    """Sorted mentions, each with its verb, role and pronoun, and as `context` a hash of all that those depend on.
+
+    `earlier` is a result of this same code. The captions that it holds, with the same spans, are not parsed again.
+    """
     spans = defaultdict(list)
     for row, start, end, _ in mentions:
         spans[row].append((start, end))
-    found = parts([(texts[row], spans[row]) for row in spans], *english_models())
-    rows = [(*mention, *part) for mention, part in zip(mentions, found, strict=True)]
-    table = pd.DataFrame(rows, columns=["row", *Mention._fields[1:], *Part._fields])
-    return {"mentions": table.astype(dict.fromkeys(["character", *Part._fields], "str"))}
+    contexts = {row: [digest([texts[row], own, span]) for span in own] for row, own in spans.items()}
+    columns = ["context", *Part._fields]
+    known = {} if earlier is None else {context: part for context, *part in earlier[columns].to_numpy().tolist()}
+    new = [row for row in spans if contexts[row][0] not in known]
+    found = parts([(texts[row], spans[row]) for row in new], *english_models())
+    known |= zip((context for row in new for context in contexts[row]), found, strict=True)
+    in_order = zip(mentions, chain(*contexts.values()), strict=True)
+    rows = [(*mention, context, *known[context]) for mention, context in in_order]
+    table = pd.DataFrame(rows, columns=["row", *Mention._fields[1:], *columns])
+    return {"mentions": table.astype(dict.fromkeys(["character", *columns], "str"))}
 
 
 def keyed(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:

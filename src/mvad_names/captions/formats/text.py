@@ -14,6 +14,8 @@ ENCODINGS = ["utf-8", "windows-1252"]
 # Two CRs before an LF are what a CRLF file becomes when Windows converts it a second time.
 LINE_BREAK = r"\r{0,2}\n|\r"
 LINE = re.compile(rf"([^\r\n]*)(?:{LINE_BREAK}|\Z)")
+# A Latin accent, a dash or quote, or two letters of another script. No text in Windows-1252 has these bytes.
+_UTF8_LETTERS = re.compile(rb"[\xc3-\xc5][\x80-\xbf]|\xe2\x80|(?:[\xc6-\xef][\x80-\xbf]{1,2}){2}")
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of a damaged file without naming it
 
@@ -42,8 +44,8 @@ def read_text(path: Path) -> Text:
 def decode(data: bytes) -> Text:
     """UTF-8 or Windows-1252, or any Unicode encoding that a byte order mark announces."""
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
-    # One stray byte makes a UTF-8 file pass for Windows-1252, and every accent in it would be misread.
-    if decoded.original_encoding == "windows-1252" and not data.decode(errors="ignore").isascii():
-        raise UnusableFile("it mixes UTF-8 with another encoding; save it all as UTF-8")
     bom = "\ufeff" if decoded.detector.sniffed_encoding else ""
+    # One stray byte makes a UTF-8 file pass for Windows-1252, and every accent in it would be misread.
+    if not bom and decoded.original_encoding != "utf-8" and _UTF8_LETTERS.search(data):
+        raise UnusableFile("it mixes UTF-8 with another encoding; save it all as UTF-8")
     return Text(decoded.unicode_markup or "", decoded.original_encoding or "utf-8", bom)

@@ -103,7 +103,7 @@ class Lexicon:
 
 @cache
 def english_models() -> tuple[Language, Lexicon]:
-    parser = load_parser(("ner", "senter"))
+    parser = load_parser(("ner", "senter", "strings"))  # vectors go by hashes, and the strings are half of the loading
     return parser, Lexicon(parser)
 
 
