@@ -33,6 +33,7 @@ mentions:
   discover: true  # also find names that no cast lists; false takes only the cast and tags
 
 split:
+  by: clip  # `clip` splits within each movie, as the paper does; `movie` holds out whole movies
   val: 0.1  # share of each movie's and each character's clips; train takes the rest
   test: 0.1
   seed: 0  # picks among equally good splits

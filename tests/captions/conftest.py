@@ -1,6 +1,7 @@
 """A source made of given files, and captions parsed as one movie."""
 
 import itertools
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 from mvad_names.captions.mentions import parse_movie
 from mvad_names.captions.read import read_captions
+from mvad_names.captions.write import named_copies
 from mvad_names.params.captions import IngestParams
 from mvad_names.source.scan import SourceFile, scan
 from mvad_names.source.videos import video_ids
@@ -51,3 +53,22 @@ def parse():
         return found.assign(words=[texts[row][a:b] for row, a, b in found[["row", "start", "end"]].to_numpy(int)])
 
     return parse
+
+
+@pytest.fixture(scope="session")
+def fill(read):
+    """The bytes of the one caption file, with `name` for each SOMEONE."""
+
+    def fill(files, name):
+        found = read(files)
+        spans = [
+            (*key, *someone.span(), name)
+            for *key, text in found.captions.itertuples(index=False)
+            for someone in re.finditer(r"SOMEONE|\[\.\.\.\]", text)
+        ]
+        names = pd.DataFrame(spans, columns=["movie", "clip", "caption", "start", "end", "character"])
+        ((file, content),) = named_copies(found.files, names)
+        assert file in files
+        return content
+
+    return fill

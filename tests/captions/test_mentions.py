@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mvad_names.captions import mentions
 from mvad_names.captions.mentions import parse_captions, parse_movie, with_someone
 
 # In a caption, `{words}` marks a mention of the character so called, and `{words=Character}` one of another name.
@@ -71,6 +72,11 @@ WITH_CAST = {
     "signs and streets": (["Tom Hale"], ['A sign on Hale Street reads "Vote Hale".']),
     "a slip of the pen": (["Kay Harris"], ["{Haris=Kay Harris} nods."]),
     "another script": (["Ирина", "李明"], ["{Ирина} waves at {李明}."]),
+    "vowel signs": (["प्रिया"], ["{प्रिया} waves."]),
+    "signs in any quotes": (
+        ["Mara"],
+        [f"A sign reads {a}Mara\u2019s Diner{b}." for a, b in ("\u2018\u2019", "“”", "''")],
+    ),
     "tags": (
         ["Darcy Lewis"],
         ["{SOMEONE<Darcy>=Darcy Lewis} hugs {SOMEONE<P1>=P1}.", "{SOMEONE<unknown>=Unknown} sees {P1}."],
@@ -157,6 +163,20 @@ def test_bare_mentions_have_no_character(parse, rows):
     assert rows(found, "start end character") == [(0, 7, None), (13, 18, None), (36, 43, None)]
 
 
+def test_someone_with_a_capital_is_a_placeholder(parse, rows):
+    assert rows(parse(["Someone opens the door.", "Someone looks at Someone."]), "character") == [(None,)] * 3
+
+
+def test_after_an_edit_only_that_caption_is_parsed(monkeypatch):
+    texts = ["Mara claps her hands.", "Tom is hugged by Mara.", "Rain falls.", "Tom's hat falls."]
+    earlier = parse_movie(texts, [])["mentions"]
+    texts = ["Tom climbs a wall.", *texts]
+    afresh, parsed, parts = parse_movie(texts, [])["mentions"], [], mentions.parts
+    monkeypatch.setattr(mentions, "parts", lambda captions, *rest: parsed.extend(captions) or parts(captions, *rest))
+    pd.testing.assert_frame_equal(parse_movie(texts, [], earlier=earlier)["mentions"], afresh)
+    assert parsed == [("Tom climbs a wall.", [(0, 3)])]
+
+
 def test_discovery_can_be_turned_off(parse):
     assert parse(["Mara hugs Tom."], ["Tom"], discover=False)["character"].tolist() == ["Tom"]
 
@@ -233,6 +253,5 @@ def test_the_real_film_has_its_six_people_with_or_without_a_cast(read, shared_da
     folder = shared_data / "film" / "movies" / "tears_of_steel"
     found = read({f"m/{name}": (folder / name).read_bytes() for name in ("tears_of_steel.srt", "cast.csv")})
     for cast in (found.cast, None):
-        mentions = parse_captions(found.captions, cast)
-        assert set(mentions["character"].dropna()) == set(found.cast["character"])
-        assert len(mentions) == 11
+        people = parse_captions(found.captions, cast)["character"]
+        assert (set(people.dropna()), len(people)) == (set(found.cast["character"]), 11)

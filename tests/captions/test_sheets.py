@@ -55,7 +55,7 @@ def test_a_given_cast_replaces_the_sources(read):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["É", "Zoë", "Œdipe", "Šárka"])
+@pytest.mark.parametrize("name", ["É", "Zoë", "Œdipe", "Šárka", "“Zoé”…"])
 def test_the_shortest_file_is_decoded_right(tmp_path, name, encoding):
     (tmp_path / "cast.csv").write_bytes(name.encode(encoding))
     assert read_sheet(tmp_path / "cast.csv", ["character"])["character"].item() == name

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mvad_names.captions.split import Clip, balance, split_movie
+from mvad_names.captions.split import Clip, balance, split_by_movie, split_movie
+from mvad_names.errors import UserError
 from mvad_names.tables.captions import SPLIT_NAMES
 
 SHARES = (0.8, 0.1, 0.1)
@@ -105,3 +106,42 @@ def test_balance_measures_the_worst_character_and_movie():
     split = pd.DataFrame({"movie": "m", "clip": list("abcde"), "split": ["train"] * 3 + ["val", "test"]})
     mentions = pd.DataFrame({"movie": "m", "clip": list("abccde"), "character": list("AAABBB")})
     assert list(balance(split, mentions, SHARES).values()) == pytest.approx([0.5, 1.4, 20])
+
+
+def shelf(*sizes, **pins):
+    return {
+        f"m{n}": [Clip(f"c{c}", ("A",), 1, pin=None if c else pins.get(f"m{n}")) for c in range(size)]
+        for n, size in enumerate(sizes)
+    }
+
+
+def test_whole_movies_are_held_out_and_the_seed_picks_which():
+    movies, held_out = shelf(*range(20, 60)), set()
+    for seed in range(3):
+        split = split_by_movie(movies, SHARES, seed)
+        assert split.groupby("movie")["split"].nunique().eq(1).all()
+        assert split["split"].value_counts(normalize=True)[list(SPLIT_NAMES)].tolist() == pytest.approx(
+            SHARES, abs=0.03
+        )
+        held_out.add(frozenset(split.loc[split["split"] == "test", "movie"]))
+    assert len(held_out) == 3
+
+
+@pytest.mark.parametrize(
+    ("movies", "shares", "expected"),
+    [
+        (shelf(9), SHARES, "train"),
+        (shelf(9, 8), SHARES, "train test"),
+        (shelf(9, 8, 7), SHARES, "train val test"),
+        (shelf(9, 8, 7), (0.9, 0, 0.1), "train train test"),
+        (shelf(9, 8, 7, m0="test"), SHARES, "test train val"),
+        (shelf(9, 8, m1="train"), SHARES, "test train"),
+    ],
+)
+def test_few_movies_fill_train_then_test_and_a_pin_holds_its_movie(movies, shares, expected):
+    assert " ".join(split_by_movie(movies, shares, 0).drop_duplicates(["movie", "split"])["split"]) == expected
+
+
+def test_a_movie_that_is_pinned_to_two_splits_cannot_be_held_out():
+    with pytest.raises(UserError, match="pins m to test and train"):
+        split_by_movie({"m": [Clip("a", (), 1, pin="train"), Clip("b", (), 1, pin="test")]}, SHARES, 0)

@@ -135,3 +135,70 @@ def test_a_folder_of_mvad_files_covers_many_movies(read, rows):
         ("ELF", "ELF_DVS20", None, None, 600),
     ]
     assert found.skipped.empty
+
+
+@pytest.mark.parametrize(
+    ("video", "name", "fits"),
+    [
+        ("Show.S01E01", "Show.S01E02", False),
+        ("Show.S01E01", "Show - 2x01", False),
+        ("Reel 1", "Reel 2", False),
+        ("Episode 1", "Episode 10", False),
+        ("Show.S01E01.1080p", "show 1x01 720p", True),
+        ("Film.2012.1080p.x264", "Film 2012", True),
+    ],
+)
+def test_the_only_video_gets_no_other_episodes_subtitles(read, video, name, fits):
+    found = read({f"m/{name}.srt": cue("00:01", "00:02")}, [f"m/{video}.mp4"])
+    assert (len(found.clips), len(found.captions), len(found.skipped)) == (1, fits, not fits)
+
+
+def test_cues_follow_the_players_clock_where_the_picture_starts_late(read, rows):
+    assert rows(read({"m/film.srt": SRT}, FILM, lead=0.75).clips, "start end") == [(0.25, 2.75), (3.25, 5.25)]
+
+
+def test_a_cue_that_pauses_the_film_describes_the_seconds_around_it(read, rows):
+    found = read({"m/film.vtt": "WEBVTT\n\n00:06.000 --> 00:06.010\n<v Audio Descriptions> Mara lifts a box."}, FILM)
+    assert rows(found.clips.merge(found.captions), "start end text") == [(4, 8.01, "Mara lifts a box.")]
+
+
+def test_only_an_empty_line_ends_a_webvtt_cue_and_a_timestamp_is_no_name(read):
+    content = (
+        "WEBVTT\n\nNOTE\n00:01.000 is too early\n\n00:02.000 --> 00:04.000\n \nFran&ccedil;ois waves&hellip;\n\n"
+        "00:08.000 --> 00:10.000\nSOMEONE<00:00:08.500><c> runs.</c>\n"
+    )
+    assert read({"m/film.vtt": content}, FILM).captions["text"].tolist() == ["François waves…", "SOMEONE runs."]
+
+
+def test_a_rolling_line_is_one_caption_and_is_named_wherever_it_shows(read, rows, fill):
+    content = (
+        "WEBVTT\n\n00:02.000 --> 00:04.990\n \nSOMEONE<00:00:02.500><c> waves.</c>\n\n"
+        "00:04.990 --> 00:05.000\nSOMEONE waves.\n \n\n00:05.000 --> 00:08.000\nSOMEONE waves.\nTom nods.\n"
+    )
+    found = read({"m/film.vtt": content}, FILM)
+    assert rows(found.clips.merge(found.captions), "start text") == [(2, "SOMEONE waves."), (5, "Tom nods.")]
+    assert fill({"m/film.vtt": content}, "Mara").decode() == content.replace("SOMEONE", "Mara")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"m/e1/captions.tsv": "001\tOne.\n", "m/e2/captions.tsv": "001\tTwo.\n"},
+        {"m/e1.tsv": "001\tOne.\n", "m/e2.tsv": "001\tTwo.\n"},
+        {"m/captions.tsv": "e1/001.mp4\tOne.\ne2\\001\tTwo.\n"},
+        {"m/captions.csv": "episode,clip,caption\ne1,1,One.\ne2,1,Two.\n"},
+        {"m/e1/001.srt": cue("00:01", "00:02", "One."), "m/e2/Subs/001.en.srt": cue("00:01", "00:02", "Two.")},
+    ],
+)
+def test_episodes_may_repeat_a_file_name(read, rows, files):
+    found = read(files, ["m/e1/001.mp4", "m/e2/001.mp4"])
+    assert rows(found.clips.merge(found.captions), "movie video text") == [
+        ("m", "001", "One."),
+        ("m", "e2_001", "Two."),
+    ]
+
+
+def test_a_name_that_several_episodes_have_is_not_guessed(read):
+    found = read({"m/captions.tsv": "001\tOne.\n"}, ["m/e1/001.mp4", "m/e2/001.mp4"])
+    assert found.captions.empty
+    assert "add the folder, as in `e2/001`" in found.skipped["cause"].item()

@@ -1,35 +1,12 @@
 """Names written back into the files that the captions came in."""
 
-import re
-
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from mvad_names.captions.edit import replace_spans
-from mvad_names.captions.write import named_copies
 
 TIMING = "00:00:01,000 --> 00:00:02,000"
-
-
-@pytest.fixture(scope="module")
-def fill(read):
-    """The bytes of the one caption file, with `name` for each SOMEONE."""
-
-    def fill(files, name):
-        found = read(files)
-        spans = [
-            (*key, *someone.span(), name)
-            for *key, text in found.captions.itertuples(index=False)
-            for someone in re.finditer(r"SOMEONE|\[\.\.\.\]", text)
-        ]
-        names = pd.DataFrame(spans, columns=["movie", "clip", "caption", "start", "end", "character"])
-        ((file, content),) = named_copies(found.files, names)
-        assert file in files
-        return content
-
-    return fill
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -61,6 +38,7 @@ def test_a_mention_with_no_character_stays(fill):
         ("captions.csv", "a1,SOMEONE sits.", 'Al "A", Jr', 'a1,"Al ""A"", Jr sits."'),
         ("captions.csv", 'a1,"SOMEONE sits."', 'Al "A"', 'a1,"Al ""A"" sits."'),
         ("captions.csv", "a1,SOMEONE sits.", "=A1", "a1,'=A1 sits."),
+        ("captions.tsv", "a1\t=1+1 SOMEONE sits.\na2\t=2 Rain.", "Al", "a1\t'=1+1 Al sits.\na2\t'=2 Rain."),
         ("f.vtt", f"WEBVTT\n\n{TIMING}\nSOMEONE", "A&B", f"WEBVTT\n\n{TIMING}\nA&amp;B"),
         ("f.srt", f"{TIMING}\n<b>SOME</b>ONE", "Ann", f"{TIMING}\n<b>Ann</b>"),
     ],

@@ -10,7 +10,7 @@ from mvad_names.captions.formats.times import NTSC, Time, Timecode, read_time
 from mvad_names.errors import UnusableFile
 
 PRE_ROLL_SECONDS = 120  # by which a script may open before the full hour at which its programme starts
-FIRST_CUE_SECONDS = 900  # by when, after that hour, it has its first cue
+FIRST_CUE_SECONDS = 900  # by when, after that hour, one without timecodes must have its first cue to count from it
 LONGEST_FILM_SECONDS = 6 * 3600  # stands for the length of one that is not at hand
 FASTEST_TIMECODE = 30  # frames a second; the timecodes of faster video often count pairs of frames
 
@@ -28,7 +28,7 @@ class Clock(NamedTuple):
 def clock_of(parsed: Parsed, starts: Sequence[Time], film: Film | None, offset: float) -> Clock:
     """For the cues of one film in one file. Of the origins that they may have, the first that holds most is taken."""
     timecodes = [time for time in starts if isinstance(time, Timecode)]
-    rate = (parsed.rate or _rate(timecodes, film)) if timecodes else parsed.rate or _rate([], film)
+    rate = parsed.rate or _rate(timecodes, film)
     times = [_seconds(time, rate) for time in starts]
     earliest = min(timecodes).hours * 3600 + min(timecodes).minutes * 60 if timecodes else min(times)
     hour, late = divmod(int(earliest) + PRE_ROLL_SECONDS, 3600)
@@ -36,7 +36,8 @@ def clock_of(parsed: Parsed, starts: Sequence[Time], film: Film | None, offset: 
     stamped = read_time(film.timecode) if film else None
     # Timecodes label a video's frames, but other times are a player's, which starts at 0.
     origins = [parsed.origin, *((stamped, 0.0) if timecodes else (0.0, stamped))]
-    origins += [full_hour] * (late < PRE_ROLL_SECONDS + FIRST_CUE_SECONDS)
+    if timecodes or late < PRE_ROLL_SECONDS + FIRST_CUE_SECONDS:
+        origins.append(full_hour)
     length = min(film.duration + film.lead, LONGEST_FILM_SECONDS) if film else LONGEST_FILM_SECONDS
     origin = max(
         (_seconds(origin, rate) for origin in origins if origin is not None),

@@ -1,16 +1,17 @@
-"""Train, val and test for one movie's clips, by the constraints of M-VAD Names (section 3), as an integer program."""
+"""Train, val and test: within each movie, by the constraints of M-VAD Names (section 3), or movie by movie."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from mvad_names.captions.quotas import Demand, quotas
+from mvad_names.errors import UserError
 from mvad_names.files import digest
 from mvad_names.intervals import Intervals, chains
-from mvad_names.tables.captions import SPLIT_NAMES
+from mvad_names.tables.captions import SPLIT, SPLIT_NAMES
 
 
 class Clip(NamedTuple):
@@ -75,6 +76,33 @@ def split_movie(clips: Sequence[Clip], shares: Sequence[float], seed: int) -> di
         "split": pd.DataFrame(sorted(rows), columns=["clip", "split"]),
         "summary": pd.DataFrame({"exact": [exact], "cut": [len(units) - len(scenes)], "chained": [chained]}),
     }
+
+
+def split_by_movie(movies: Mapping[str, Sequence[Clip]], shares: Sequence[float], seed: int) -> pd.DataFrame:
+    """Rows of `SPLIT`, with each movie whole in one split. A pin holds its clip's movie.
+
+    Test, and then val, take each movie in the seed's order that brings them nearer to their share of the clips, or else
+    the smallest. One movie is left for train.
+    """
+    sides = {}
+    for movie, clips in movies.items():
+        if len(pins := sorted({clip.pin for clip in clips if clip.pin})) > 1:
+            raise UserError(f"split.csv pins {movie} to {' and '.join(pins)}. Keep one, or set `split.by` to clip.")
+        sides[movie] = pins[0] if pins else None
+    sizes = {movie: len(movies[movie]) for movie in sorted(movies, key=lambda movie: digest([seed, movie]))}
+
+    def free() -> list[str]:
+        unplaced = [movie for movie in sizes if not sides[movie]]
+        return unplaced if unplaced[1:] or "train" in sides.values() else []
+
+    for side, share in ("test", shares[2]), ("val", shares[1]):
+        lacking = share * sum(sizes.values()) - sum(size for movie, size in sizes.items() if sides[movie] == side)
+        while taken := next((movie for movie in free() if sizes[movie] < 2 * lacking), None):
+            sides[taken], lacking = side, lacking - sizes[taken]
+        if share and side not in sides.values() and free():
+            sides[min(free(), key=sizes.__getitem__)] = side
+    rows = [(movie, clip.clip, sides[movie] or "train") for movie, clips in movies.items() for clip in clips]
+    return pd.DataFrame(rows, columns=list(SPLIT.columns), dtype="str")
 
 
 def sharing_footage(clips: Sequence[Clip]) -> list[list[Clip]]:

@@ -1,5 +1,7 @@
 """Parameters of the stages that read captions and split their clips."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from mvad_names.params.section import Section
@@ -21,6 +23,7 @@ class MentionsParams(Section):
 class SplitParams(Section):
     key = "split"
 
+    by: Literal["clip", "movie"]
     val: float = Field(ge=0, lt=0.5)
     test: float = Field(ge=0, lt=0.5)
     seed: int = Field(ge=0)
