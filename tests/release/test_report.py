@@ -92,6 +92,12 @@ def test_accuracy_is_given_as_the_captions_are_written(report):
     assert "70% written right 4% written wrong 26% left as SOMEONE" in text
 
 
+def test_a_few_hidden_names_are_counted_and_not_made_a_percentage(report):
+    row = {"method": "default", "split": "val", "subset": "all", "group": "all", "mentions": 3, "accuracy": 1}
+    summary, text, _ = report(scores=row | {"low": 0.4, "high": 1, "right": 2 / 3, "wrong": 0, "left": 1 / 3})
+    assert "2 right, 0 wrong, 1 left as SOMEONE, of 3 hidden val names" in summary and "2 right in a test" in text
+
+
 def test_with_no_name_to_hide_the_confidences_say_how_many_are_wrong(report):
     summary, text, _ = report((naming.NAMES, lambda rows: rows.assign(confidence=0.25, written=True)))
     assert "not measured" in summary and all("expect about 1 wrong name" in said for said in (summary, text))

@@ -8,7 +8,7 @@ from mvad_names.report.captions import SAMPLES
 from mvad_names.report.findings import SURE, Findings
 from mvad_names.report.screen_time import COLUMNS
 from mvad_names.report.summary import next_steps
-from mvad_names.report.wording import clock, counted, number, percent, roughly
+from mvad_names.report.wording import clock, counted, number, part, percent, roughly
 
 MAX_ROWS = 200  # of skipped files, caption files, unmatched decisions or notes
 
@@ -21,7 +21,9 @@ def render_page(findings: Findings) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {function.__name__: function for function in (number, percent, clock, counted, roughly)}
+    environment.filters |= {
+        function.__name__: function for function in (number, part, percent, clock, counted, roughly)
+    }
     environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
     environment.globals |= {"max_rows": MAX_ROWS, "columns": COLUMNS, "sure": SURE, "max_samples": SAMPLES}
     return environment.get_template("report.html").render(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mvad_names.report.findings import Findings
-from mvad_names.report.wording import clock, counted, percent, roughly
+from mvad_names.report.wording import clock, counted, part, roughly
 
 
 def summarise(findings: Findings) -> str:
@@ -16,13 +16,12 @@ def summarise(findings: Findings) -> str:
         "Skipped": counted(files, "file") + (", in whole or in part" if files else ""),
     }
     if totals.someones:
-        left = totals.someones - totals.named_someones
-        lines["SOMEONE"] = f"{totals.named_someones:,} of {totals.someones:,} filled in, {left:,} left"
+        unnamed = totals.someones - totals.named_someones
+        lines["SOMEONE"] = f"{totals.named_someones:,} of {totals.someones:,} filled in, {unnamed:,} left"
     if scores:
-        written = (
-            f"{percent(scores.right)} right, {percent(scores.wrong)} wrong, {percent(scores.left)} left as SOMEONE"
-        )
-        lines["Accuracy"] = f"{written}, of {counted(scores.mentions, f'hidden {scores.split} name')}"
+        right, wrong, left = (part(share, scores.mentions) for share in (scores.right, scores.wrong, scores.left))
+        hidden = counted(scores.mentions, f"hidden {scores.split} name")
+        lines["Accuracy"] = f"{right} right, {wrong} wrong, {left} left as SOMEONE, of {hidden}"
     elif totals.expected_wrong:
         lines["Accuracy"] += f"; expect {roughly(totals.expected_wrong, 'wrong name')}"
     if len(findings.unmatched):

@@ -2,6 +2,8 @@
 
 import pandas as pd
 
+FEW = 20  # with fewer, one case moves a percentage by over 5 points
+
 
 def number(value: float | None) -> str:
     return "" if pd.isna(value) else f"{value:,}"
@@ -11,6 +13,11 @@ def percent(share: float) -> str:
     """Only all is 100%, and only nothing 0%."""
     rounded = round(100 * share)
     return f"{min(max(rounded, 1), 99) if 0 < share < 1 else rounded}%"
+
+
+def part(share: float, total: int) -> str:
+    """A percentage, or the count where that would claim too much."""
+    return percent(share) if total >= FEW else str(round(share * total))
 
 
 def clock(seconds: float) -> str:
