@@ -9,7 +9,7 @@ from torch import nn
 
 from mvad_names.faces.embedders import face_embedder, face_weights
 from mvad_names.files import sha256
-from mvad_names.models import c3d, facenet
+from mvad_names.models import c3d, facenet, int8
 from mvad_names.models.device import in_batches
 from mvad_names.models.encoders import image_encoder
 from mvad_names.models.weights import dinov2_file
@@ -21,19 +21,21 @@ def pictures(count, height, width):
     return small.repeat(16, axis=1).repeat(16, axis=2)[:, :height, :width].copy()
 
 
-@pytest.mark.parametrize(("precision", "error"), [(torch.float32, 1e-5), (torch.bfloat16, 5e-3)])
+@pytest.mark.parametrize(("in_8_bits", "error"), [(False, 1e-3), (True, 0.25)])
 def test_facenet_gives_facenet_pytorchs_vectors_in_any_batch(
-    reference_facenet, facenet_file, monkeypatch, precision, error
+    reference_facenet, facenet_file, monkeypatch, in_8_bits, error
 ):
+    """The error is a share of the distance between two pictures."""
     from facenet_pytorch import fixed_image_standardization
 
-    monkeypatch.setattr(facenet, "precision", lambda: precision)
+    if not in_8_bits:
+        monkeypatch.setattr(int8, "is_faster", lambda: False)
     faces = pictures(3, 160, 160)
     expected = reference_facenet(fixed_image_standardization(torch.tensor(faces).permute(0, 3, 1, 2).float())).numpy()
     encode = partial(in_batches, facenet.FaceNet(facenet_file), size=2)
-    assert np.abs(expected[0] - expected[1]).max() > 1e-3
-    np.testing.assert_allclose(encode(faces), expected, atol=error)
-    np.testing.assert_allclose(encode(faces[1:2]), expected[1:2], atol=error)
+    allowed = error * np.linalg.norm(expected[0] - expected[1])
+    assert np.linalg.norm(encode(faces) - expected, axis=1).max() < allowed
+    assert np.linalg.norm(encode(faces[1:2]) - expected[1]) < allowed
 
 
 @pytest.mark.slow

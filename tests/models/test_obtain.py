@@ -20,7 +20,8 @@ def release(server, tmp_path, monkeypatch):
     return server
 
 
-def test_facenet_is_downloaded_to_where_facenet_pytorch_keeps_it(release, facenet_file, tmp_path):
+def test_facenet_is_downloaded_to_where_facenet_pytorch_keeps_it(release, facenet_file, tmp_path, monkeypatch):
+    monkeypatch.setitem(weights.FACENET_FILES, "vggface2", ("20180402-114759-vggface2.pt", sha256(facenet_file)))
     release.status, release.content = 200, facenet_file.read_bytes()
     assert face_weights("vggface2", None, on_demo=True) == Weights("vggface2", sha256(facenet_file))
     assert (tmp_path / "checkpoints" / "20180402-114759-vggface2.pt").exists()
@@ -54,7 +55,14 @@ def test_another_networks_file_is_refused(tmp_path):
 
 def test_a_truncated_file_is_refused(facenet_file, tmp_path):
     (path := tmp_path / "half.pt").write_bytes(facenet_file.read_bytes()[:1_000_000])
-    with pytest.raises(UserError, match="damaged"):
+    with pytest.raises(UserError, match="cannot be read"):
+        face_weights(str(path), path, on_demo=False)
+
+
+def test_weights_that_are_not_numbers_are_refused(reference_facenet, tmp_path):
+    state = reference_facenet.state_dict() | {"last_bn.bias": torch.full([512], torch.nan)}
+    torch.save(state, path := tmp_path / "diverged.pt")
+    with pytest.raises(UserError, match="not numbers"):
         face_weights(str(path), path, on_demo=False)
 
 
@@ -64,7 +72,7 @@ def test_code_in_a_weights_file_is_not_run(tmp_path):
             return open, (str(tmp_path / "ran"), "w")
 
     torch.save({"conv1.weight": Touch()}, path := tmp_path / "c3d.pickle")
-    with pytest.raises(UserError, match="not a PyTorch state dict"):
+    with pytest.raises(UserError, match="cannot be read as a PyTorch state dict"):
         action_weights(path)
     assert not (tmp_path / "ran").exists()
 

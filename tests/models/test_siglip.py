@@ -29,6 +29,6 @@ def test_the_towers_give_the_vectors_of_transformers_model_at_any_size():
 
 
 def assert_alike(vectors, outputs):
-    """To the rounding of bfloat16."""
+    """To the rounding of 8 bits."""
     expected = torch.nn.functional.normalize(outputs.pooler_output).numpy()
-    assert np.vecdot(vectors, expected) == pytest.approx(1, abs=1e-3)
+    assert np.vecdot(vectors, expected) == pytest.approx(1, abs=0.02)

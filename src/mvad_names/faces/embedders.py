@@ -71,7 +71,7 @@ def face_embedder(weights: Weights) -> Embedder:
 
 
 def face_weights(name: str, file: Path | None, on_demo: bool) -> Weights:
-    """Obtain and try what `embed.weights` names. Only the demo falls back on the stand-in: it confuses real faces."""
+    """Obtain and check what `embed.weights` names. Only the demo falls back on the stand-in: it confuses real faces."""
     if name == "stand-in":
         return Weights(name, sha256(dinov2_file()))
     if file and not file.is_file():
@@ -84,7 +84,10 @@ def face_weights(name: str, file: Path | None, on_demo: bool) -> Weights:
             return face_weights("stand-in", None, on_demo)
         raise Unavailable(f"FaceNet's {error} Or keep it anywhere and set `embed.weights` to its path.") from None
     kind = name if file is None else "arcface" if file.suffix.lower() == ".onnx" else "facenet"
-    EMBEDDERS[kind](path)
+    if EMBEDDERS[kind] is FaceNet:
+        facenet.check_facenet(path)  # far quicker than loading it
+    else:
+        EMBEDDERS[kind](path)
     return Weights(kind, sha256(path), file)
 
 

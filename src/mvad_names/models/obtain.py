@@ -1,4 +1,4 @@
-"""Getting hold of each network's weights, and trying them, before any long stage needs them."""
+"""Getting hold of each network's weights, and checking a user's own, before any long stage needs them."""
 
 from importlib.util import find_spec
 from pathlib import Path

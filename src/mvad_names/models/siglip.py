@@ -11,19 +11,25 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
+lazy import torch
 lazy from tokenizers import Tokenizer
 lazy from torch import Tensor
 lazy from torch.nn import functional
 
 from mvad_names.models.download import hub_file
 from mvad_names.models.gpus import network
-lazy from mvad_names.models.device import device, in_batches, precision
+lazy from mvad_names.models.device import device, in_batches
+lazy from mvad_names.models.int8 import Linear
 
 REPOSITORY, REVISION = "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 SHA256 = "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"  # of that revision's weights
 WIDTH, HEADS, LAYERS = 768, 12, 12
 PATCH, GRID = 16, 14  # pixels on a patch's side, and patches on a side of the pictures that it was trained on
 TOKENS = 64  # a sentence is cut or padded to this many
+GELU_FLOOR = -0.171  # the least that it gives
+OUTLIERS_FROM = 8
+"""From this layer on, a few of the image tower's hidden units dwarf the rest, and 8 bits would lose those. The first
+layer is as delicate. With these products in floating point, vectors keep a cosine of 0.99 with the exact ones."""
 WORDS = "embeddings.token_embedding.weight"
 
 
@@ -47,34 +53,54 @@ class _Tower:
     """One tower's tensors, and the layers that both towers have. Names are those of the checkpoint."""
 
     def __init__(self, name: str) -> None:
+        # The tensors stay mapped from the file, so of the table of words only the rows that are used are ever read.
         with safe_open(siglip_files()[0], "pt") as file:
             keys = [key for key in file.offset_keys() if key.startswith(name)]
-            stored = {key.removeprefix(f"{name}."): file.get_tensor(key) for key in keys}
-        # The table of words stays mapped from the file, so only the rows that are used are ever read.
-        self.state = {key: value if key == WORDS else value.to(device(), precision()) for key, value in stored.items()}
+            self.stored = {key.removeprefix(f"{name}."): file.get_tensor(key) for key in keys}
+        self._layers = [self._layer(number, name == "vision_model") for number in range(LAYERS)]
+
+    def __getitem__(self, name: str) -> Tensor:
+        self.stored[name] = self.stored[name].to(device())
+        return self.stored[name]
 
     def linear(self, name: str, x: Tensor) -> Tensor:
-        return functional.linear(x, self.state[f"{name}.weight"].flatten(1), self.state[f"{name}.bias"])
+        return functional.linear(x, self[f"{name}.weight"].flatten(1), self[f"{name}.bias"])
 
     def norm(self, name: str, x: Tensor) -> Tensor:
-        return functional.layer_norm(x, [WIDTH], self.state[f"{name}.weight"], self.state[f"{name}.bias"], eps=1e-6)
+        return _standard(x) * self[f"{name}.weight"] + self[f"{name}.bias"]
 
-    def mlp(self, name: str, x: Tensor) -> Tensor:
-        return self.linear(f"{name}.fc2", functional.gelu(self.linear(f"{name}.fc1", x), approximate="tanh"))
-
-    def encode(self, x: Tensor) -> Tensor:
-        """Tokens, (n, length, 768), through the transformer."""
-        for layer in (f"encoder.layers.{number}" for number in range(LAYERS)):
-            normed = self.norm(f"{layer}.layer_norm1", x)
-            attended = _attend(*(self.linear(f"{layer}.self_attn.{part}_proj", normed) for part in "qkv"))
-            x = x + self.linear(f"{layer}.self_attn.out_proj", attended)
-            x = x + self.mlp(f"{layer}.mlp", self.norm(f"{layer}.layer_norm2", x))
+    def encode(self, x: Tensor, wanted: slice = slice(None)) -> Tensor:
+        """Tokens, (n, length, 768), through the transformer. The last layer works out only those that are `wanted`."""
+        for number, (project, mix, widen, narrow) in enumerate(self._layers, 1):
+            queries, keys, values = project(_standard(x)).chunk(3, dim=-1)
+            if number == LAYERS:
+                x, queries = x[:, wanted], queries[:, wanted]
+            x = x + mix(_attend(queries, keys, values))
+            x += narrow(functional.gelu(widen(_standard(x))))
         return x
+
+    def _layer(self, number: int, of_images: bool) -> tuple[Linear, ...]:
+        layer, exact = f"encoder.layers.{number}", of_images and number == 0
+        projections = zip(*(self._tensors(f"{layer}.self_attn.{part}_proj") for part in "qkv"), strict=True)
+        return (
+            Linear(*self._after_norm(f"{layer}.layer_norm1", *map(torch.cat, projections)), exact=exact),
+            Linear(*self._tensors(f"{layer}.self_attn.out_proj"), exact=exact),
+            Linear(*self._after_norm(f"{layer}.layer_norm2", *self._tensors(f"{layer}.mlp.fc1")), exact=exact),
+            Linear(*self._tensors(f"{layer}.mlp.fc2"), GELU_FLOOR, exact or (of_images and number >= OUTLIERS_FROM)),
+        )
+
+    def _tensors(self, name: str) -> tuple[Tensor, Tensor]:
+        return self.stored[f"{name}.weight"], self.stored[f"{name}.bias"]
+
+    def _after_norm(self, norm: str, weight: Tensor, bias: Tensor) -> tuple[Tensor, Tensor]:
+        """A layer that also applies the gains and shifts of the layer norm before it."""
+        gains, shifts = self._tensors(norm)
+        return weight * gains, bias + weight @ shifts
 
 
 @network
 def _image_model() -> Callable[[NDArray[np.uint8]], NDArray[np.float32]]:
-    return partial(in_batches, partial(_image_tower, _Tower("vision_model")), size=8)
+    return partial(in_batches, partial(_image_tower, _Tower("vision_model")), size=4)
 
 
 @network
@@ -90,22 +116,28 @@ def _tokenizer() -> Tokenizer:
 
 
 def _image_tower(tower: _Tower, images: Tensor) -> Tensor:
-    patches = (images / 127.5 - 1).to(precision()).unfold(1, PATCH, PATCH).unfold(2, PATCH, PATCH)
-    places = tower.state["embeddings.position_embedding.weight"].T.reshape(1, WIDTH, GRID, GRID)
+    patches = (images / 127.5 - 1).unfold(1, PATCH, PATCH).unfold(2, PATCH, PATCH)
+    places = tower["embeddings.position_embedding.weight"].T.reshape(1, WIDTH, GRID, GRID)
     places = functional.interpolate(places, patches.shape[1:3], mode="bicubic").flatten(2).mT
     x = tower.linear("embeddings.patch_embedding", patches.flatten(3).flatten(1, 2)) + places
     x = tower.norm("post_layernorm", tower.encode(x))
     # One learnt query pools the patches.
-    inputs = tower.state["head.probe"].expand(len(x), -1, -1), x, x
-    matrices, biases = (tower.state[f"head.attention.in_proj_{part}"].chunk(3) for part in ("weight", "bias"))
+    inputs = tower["head.probe"].expand(len(x), -1, -1), x, x
+    matrices, biases = (tower[f"head.attention.in_proj_{part}"].chunk(3) for part in ("weight", "bias"))
     x = tower.linear("head.attention.out_proj", _attend(*map(functional.linear, inputs, matrices, biases, strict=True)))
-    x = x + tower.mlp("head.mlp", tower.norm("head.layernorm", x))
-    return functional.normalize(x[:, 0].float())
+    x = x + tower.linear("head.mlp.fc2", functional.gelu(tower.linear("head.mlp.fc1", tower.norm("head.layernorm", x))))
+    return functional.normalize(x[:, 0])
 
 
 def _text_tower(tower: _Tower, ids: Tensor) -> Tensor:
-    x = tower.state[WORDS][ids.cpu()].to(device(), precision()) + tower.state["embeddings.position_embedding.weight"]
-    return functional.normalize(tower.linear("head", tower.norm("final_layer_norm", tower.encode(x)[:, -1])).float())
+    x = tower.stored[WORDS][ids.cpu()].to(device()) + tower["embeddings.position_embedding.weight"]
+    return functional.normalize(
+        tower.linear("head", tower.norm("final_layer_norm", tower.encode(x, slice(-1, None))[:, 0]))
+    )
+
+
+def _standard(x: Tensor) -> Tensor:
+    return functional.layer_norm(x, [WIDTH], eps=1e-6)
 
 
 def _attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
