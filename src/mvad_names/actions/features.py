@@ -24,7 +24,7 @@ Row = tuple[Vector, float]  # a track's `feature` and `mouth`
 
 PATCHES = 7  # a side of DINOv2's input, of 14 pixels each; its cost grows with the square
 C3D_SIZE = 112
-FLOW_RATE = 6  # steps a second, about
+FLOW_RATE = 9  # steps a second, about; at 6 the matcher misses more of the actions in benchmarks/motion.py
 MOUTH_EVERY = 2  # the mouth is measured on one step in so many; only its median is kept
 _BATCH = 32
 
