@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from scipy.special import expit
 
 Floats = NDArray[np.float64]
 
@@ -17,6 +18,8 @@ USUAL_SLACK = 0.15
 """By how much a cosine may fall short of the usual one within a group, and still be as alike as can be."""
 NONE = 1e-3
 """Stands in for no faces at all, where their number divides."""
+MISREAD = 0.03
+"""The share of people whose looks suggest the other pronoun, however surely."""
 STRAY = 0.01
 """The odds that clustering put a face with another person's."""
 
@@ -83,6 +86,12 @@ class Likeness:
     def _log_odds(self, similarity: Floats) -> Floats:
         likeness = (similarity - self.stranger) / (self.alike - self.stranger)
         return (SLOPE * (likeness - EVEN)).clip(LEAST, MOST)
+
+
+def by_pronoun(she: Floats, called_she: Floats) -> Floats:
+    """The nats for looks whose log-odds of `she` are these, going with one who has that chance of being called so."""
+    seems = MISREAD + (1 - 2 * MISREAD) * expit(she)
+    return np.log(2 * (seems * called_she + (1 - seems) * (1 - called_she)))
 
 
 def beyond(named: Floats, portraits: Floats) -> Floats:

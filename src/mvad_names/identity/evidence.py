@@ -61,9 +61,9 @@ class Evidence:
     speaker_name: NDArray[np.object_]
     speaker_prominence: sparse.csr_array
     """(lines of dialogue, T)."""
+    she: NDArray[np.float64]
+    """(T,): as in `PRONOUN_SCORES`; 0 until the faces are `described`."""
 
-    she: NDArray[np.float64] | None = None
-    """(T,): as in `PRONOUN_SCORES`."""
     phrase_scores: pd.DataFrame = field(default_factory=PHRASE_SCORES.empty)
 
     mention_name: NDArray[np.object_] = field(default_factory=lambda: np.zeros(0, object))
@@ -144,6 +144,7 @@ def gather(
         cast_pronouns=characters.set_index("character")["pronoun"].dropna(),
         speaker_name=speaking.drop_duplicates("clip")["character"].to_numpy(object),
         speaker_prominence=_prominence(speaking, ids),
+        she=np.zeros(len(ids)),
     )
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from mvad_names.identity.by_captions import Floats, Sightings, doubt_swaps, infer
-from mvad_names.identity.by_looks import Likeness, beyond
+from mvad_names.identity.by_looks import Likeness, beyond, by_pronoun
 from mvad_names.identity.evidence import Answers, Evidence
 from mvad_names.identity.groups import Groups
 from mvad_names.tables.naming import UNKNOWN, WRONG
@@ -28,8 +28,6 @@ NO_STRANGER = 1.5
 """Nats for a refusal of `unknown`. It is not certain, since the face may be a character whom nobody has named yet."""
 FALSE_SHARE = 0.2
 """False faces for each stranger."""
-MISREAD = 0.03
-"""The share of people whose looks suggest the other pronoun, however surely."""
 TINY = 1e-12
 PASSES = 3
 """Captions name the large clusters, whose looks name the small ones, which explain further captions."""
@@ -101,8 +99,7 @@ def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, person:
 
     portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(evidence.portrait_name), count)
     known = np.column_stack([portraits, np.zeros(len(portraits))]) + _answered(groups, likeness.sizes)
-    if evidence.she is not None:
-        known[:, :-1] += _by_pronoun(groups.members @ evidence.she / likeness.sizes, evidence.called_she(labels[:-2]))
+    known[:, :-1] += by_pronoun((groups.members @ evidence.she / likeness.sizes)[:, None], evidence.called_she(labels[:-2]))
     usual = np.sqrt(sightings.frequency)
     odds = CHARACTER_ODDS * usual / usual.sum()
     beliefs = softmax(known + np.append(np.log(odds), 0), axis=1)
@@ -127,12 +124,6 @@ def _answered(groups: Groups, sizes: Floats) -> Floats:
     nats = DECIDED_PART * (votes / np.bincount(groups.cluster, sizes)[:, None])[groups.cluster]
     nats -= groups.refused[:, :-1] * np.append(np.full(nobody, CERTAIN), NO_STRANGER)
     return np.where(decided[:, None], -CERTAIN * ~given, nats)
-
-
-def _by_pronoun(she: Floats, called_she: Floats) -> Floats:
-    """(groups, characters): the nats for a group's looks going with the pronoun of each character."""
-    seems = MISREAD + (1 - 2 * MISREAD) * expit(she)
-    return np.log(2 * (np.outer(seems, called_she) + np.outer(1 - seems, 1 - called_she)))
 
 
 def _likely(beliefs: Floats) -> Floats:

@@ -74,10 +74,10 @@ def find_candidates(
 def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFrame:
     """A row for each `mention` (a row number) and `place`: 0 for "out of view", then each person in its clip.
 
-    It has the mention's `role`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score` and the
+    It has the mention's `role`, `pronoun`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score` and the
     `verb_score`. `trajectory` is the person's face that suits the mention best.
     """
-    own = mentions[[*KEYS, "verb", "role", "turn"]].assign(
+    own = mentions[[*KEYS, "verb", "role", "pronoun", "turn"]].assign(
         mention=np.arange(len(mentions)), speaks=mentions["verb"].isin(SPEECH)
     )
     faces = own.merge(people.faces[["clip", "trajectory", "person", "prominence"]], on="clip", validate="m:m")
@@ -103,8 +103,9 @@ def _look_up(odds: pd.Series, faces: pd.DataFrame) -> NDArray[np.float64]:
 
 
 def _with_phrases(mentions: pd.DataFrame, phrases: pd.DataFrame) -> pd.DataFrame:
-    same = pd.MultiIndex.from_frame(phrases.loc[phrases["same"], KEYS])
-    return mentions.reset_index(drop=True).assign(same=pd.MultiIndex.from_frame(mentions[KEYS]).isin(same))
+    mentions = mentions.reset_index(drop=True)
+    own = mentions[KEYS].merge(phrases, how="left", on=KEYS, validate="m:1")
+    return mentions.assign(same=own["same"].eq(True), pronoun=mentions["pronoun"].astype("str").fillna(own["pronoun"]))
 
 
 def _turns(mentions: pd.DataFrame, beside: pd.DataFrame) -> NDArray[np.float64]:

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mvad_names.identity.by_looks import by_pronoun
 from mvad_names.naming.people import People
 
 Floats = NDArray[np.floating]
@@ -72,6 +73,12 @@ def cue[F: Callable[[Any], Any]](
 @cue(FACE_CUES, prior=1.0, spread=0.4)
 def phrase(pairs: pd.DataFrame) -> pd.Series:
     return pairs["phrase_score"]
+
+
+@cue(FACE_CUES, prior=0.7, spread=0.3)
+def pronoun_looks(pairs: pd.DataFrame) -> Floats:
+    """How well the person's looks go with the caption's "he" or "she"."""
+    return by_pronoun(pairs["she"].to_numpy(float), pairs["pronoun"].map({"he": 0, "she": 1}).to_numpy(float))
 
 
 @cue(FACE_CUES, prior=-3.0, spread=1.0, speaking=-2.5)

@@ -24,7 +24,7 @@ class People:
     table: pd.DataFrame
     """A row for each clip and person, the most prominent first.
 
-    It has `clip`, `rank`, `presence`'s numbers, `mouth`, and `stranger`: the chance of being no character.
+    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `she` and `stranger`: the chance of being no character.
     """
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
@@ -79,6 +79,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
             "prominence": np.bincount(person, prominence),
             **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
             "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
+            "she": mean @ evidence.she[row],
             "stranger": 1 - identity.sum(axis=1).clip(0, 1),
         }
     )

@@ -21,44 +21,64 @@ SPEECH = frozenset(
 _MARK = "\x00"
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+")
 # What stands before a sentence's later mention and yet describes it: "as, in red, X", "dark-haired X", "a tired X".
-_LEAD = re.compile(r"\b(?:(?:as|while|and|but|then), [^,]+, |\w+-\w+ |(?:an?|the|that) \w+ )$", re.IGNORECASE)
-_PRONOUN = re.compile(r"\b(?:she|he|his|her)\b", re.IGNORECASE)
-_SAME = re.compile(rf"\b(?:the|that) same {_MARK}", re.IGNORECASE)
+_LEAD = re.compile(r"\b(?:(?:as|while|and|but|then), [^,]+, |\w+-\w+ |(?:an?|the|that) \w+ )$")
+# Where the subject goes on after an object: "X greets Y and sits down", "X, seeing Y, turns away".
+_RESUMES = re.compile(r",? (?:and )?then \w+s\b|(?:,| and| but) (?:\w+ly )?\w+s (?=\w)")
+_RELATIVE = re.compile(r"\bwho(?:se)?\b")
+_LOOSE_END = re.compile(r"(?:[ ,;.!?]|\b(?:and|as|but|that|then|when|where|while)$)+$")
+_OWN = re.compile(rf"{_MARK}.*?\b(?:(he|she)\b|(his|her) \w)")
+_OTHER = re.compile(r"\b(him|her)\b(?= ?(?:[,;.!?]|$)| (?:an?|and|as|by|from|in|on|the|to|with)\b)")
+_PRONOUNS = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
+_SAME = re.compile(rf"\b(?:the|that) same {_MARK}")
 
 
 def find_phrases(mentions: pd.DataFrame, captions: pd.DataFrame) -> pd.DataFrame:
     """Rows of `PHRASES` for `mentions`, which hold all those of their captions."""
     rows = mentions.merge(captions[[*CAPTION, "text"]], on=CAPTION, validate="m:1").sort_values(MENTION)
-    spans = zip(rows.groupby(CAPTION).ngroup(), rows["text"], rows["start"], rows["end"], strict=True)
-    stretches = [
-        stretch
-        for (_, text), own in groupby(spans, key=lambda span: span[:2])
-        for stretch in _stretches(text, [span[2:] for span in own])
-    ]
-    phrases = map(_phrase, stretches, rows["verb"], rows["pronoun"], strict=True)
-    return rows[MENTION].assign(
-        phrase=pd.array(list(phrases), "str"), same=[bool(_SAME.search(stretch)) for stretch in stretches]
-    )
+    listed = rows.assign(number=rows.groupby(CAPTION).ngroup())[["number", "text", "start", "end", "role"]]
+    stretches, pronouns = [], []
+    for (_, text), own in groupby(listed.to_numpy().tolist(), key=lambda row: row[:2]):
+        *_, starts, ends, roles = zip(*own, strict=True)
+        found = _stretches(text, starts, ends, roles)
+        stretches += found
+        pronouns += _pronouns(found)
+    pronoun = rows["pronoun"].astype("str").fillna(pd.Series(pronouns, rows.index, "str"))
+    phrases = list(map(_phrase, stretches, rows["verb"], pronoun, strict=True))
+    same = [bool(_SAME.search(stretch)) for stretch in stretches]
+    return rows[MENTION].assign(phrase=pd.array(phrases, "str"), pronoun=pronoun, same=pd.array(same, bool))
 
 
-def _stretches(caption: str, spans: Sequence[tuple[int, int]]) -> list[str]:
-    """For each of the sorted `spans`: its part of its sentence, up to the next one, with a mark in its place."""
-    starts, ends = zip(*spans, strict=True)
+def _stretches(caption: str, starts: Sequence[int], ends: Sequence[int], roles: Sequence[str]) -> list[str]:
+    """For each mention in turn: its part of its sentence, in small letters, with a mark in its place."""
     between = (caption[end:start] for end, start in zip((0, *ends), (*starts, None), strict=True))
     found: list[str] = []
-    for sentence in _SENTENCE.split(_MARK.join(words.replace(_MARK, " ") for words in between)):
-        before, *stretches = sentence.split(_MARK)
-        if not stretches and len(spans) == len(found) == 1 and _PRONOUN.search(sentence):
+    for sentence in _SENTENCE.split(_MARK.join(words.replace(_MARK, " ").lower() for words in between)):
+        (before, *stretches), subject = sentence.split(_MARK), None
+        if not stretches and len(starts) == len(found) == 1 and _PRONOUNS.keys() & re.findall(r"\w+", sentence):
             found[0] += f" {sentence}"
         for place, stretch in enumerate(stretches, 1):
             lead = _LEAD.search(stretch) if place < len(stretches) else None
-            found.append(before + _MARK + (stretch[: lead.start()] if lead else stretch))
+            own = stretch[: lead.start()] if lead else stretch
+            if roles[len(found)] == "subject":
+                subject = len(found)
+            elif subject is not None and (rest := _RESUMES.search(own)) and not _RELATIVE.search(own[: rest.end()]):
+                found[subject] += f"someone{own[rest.start() :]}"
+                own = own[: rest.start()]
+            found.append(before + _MARK + own)
             before = lead[0] if lead else ""
     return found
 
 
+def _pronouns(stretches: Sequence[str]) -> list[str | None]:
+    """In "X stands. Y folds her arms and glares at him", Y is `she` and X is `he`."""
+    owns, others = map(_OWN.search, (_OTHER.sub("", one) for one in stretches)), map(_OTHER.search, [*stretches[1:], ""])
+    found = (own or other for own, other in zip(owns, others, strict=True))
+    return [_PRONOUNS[match[match.lastindex or 0]] if match else None for match in found]
+
+
 def _phrase(stretch: str, verb: str | None, pronoun: str) -> str | None:
     """None where the words say nothing that a picture shows, as in "X speaks"."""
-    if len(re.findall(r"\w+", stretch)) <= (verb in SPEECH):
+    words = _LOOSE_END.sub("", " ".join(_OTHER.sub("someone", stretch).split()))
+    if len(re.findall(r"\w+", words)) <= (verb in SPEECH):
         return None
-    return " ".join(stretch.replace(_MARK, NOUNS.get(pronoun, PERSON)).lower().split()).strip(" ,;.")
+    return words.replace(_MARK, NOUNS.get(pronoun, PERSON)).lstrip(" ,;.")

@@ -16,6 +16,7 @@ PHRASES = Table(
     {
         **MENTION_KEY,
         "phrase": Column(TEXT, "The caption's words about the mention, without names; null if they show nothing."),
+        "pronoun": Column(TEXT, "`he` or `she` where any pronoun of the caption seems to mean them; else null."),
         "same": Column(FLAG, "The words say that the caption has mentioned this person before."),
     },
 )
