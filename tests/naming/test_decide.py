@@ -37,8 +37,14 @@ def test_the_face_that_does_the_verb_is_meant_though_it_is_small(movie):
 
 def test_of_two_faces_the_one_whose_mouth_moves_is_meant(movie):
     film = movie([*KNOWN, ("b a", "?")], verb="speak")
-    film = replace(film, mouths=pd.Series({f"{LAST}/a": -0.5, f"{LAST}/b": -2.0}))
+    film = replace(film, movement=pd.DataFrame({"mouth": {f"{LAST}/a": -0.5, f"{LAST}/b": -2.0}}))
     assert named(film)["character"].tolist() == ["Ann"]
+
+
+@pytest.mark.parametrize(("verb", "meant"), [("jump", "Ann"), ("sit", "Bob")])
+def test_a_verb_of_movement_means_the_one_who_moves(movie, verb, meant):
+    moves = pd.DataFrame({"motion": {f"{LAST}/a": 3.0, f"{LAST}/b": 1.0}})
+    assert named(replace(movie([*KNOWN, ("b a", "?")], verb=verb), movement=moves))["character"].item() == meant
 
 
 def test_someone_is_not_the_person_whom_the_caption_names(movie):

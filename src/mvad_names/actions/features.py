@@ -20,7 +20,7 @@ from mvad_names.video.stored import VideoFile
 
 Vector = NDArray[np.float32]
 Track = tuple[int, int]  # a body's number, and a first frame
-Row = tuple[Vector, float]  # a track's `feature` and `mouth`
+Row = tuple[Vector, float, float]  # a track's `feature`, `mouth` and `motion`
 
 PATCHES = 7  # a side of DINOv2's input, of 14 pixels each; its cost grows with the square
 C3D_SIZE = 112
@@ -33,7 +33,7 @@ def describe_bodies(path: VideoFile, bodies: Sequence[Body], fps: float, weights
     """One row for each track of each body, in their order."""
     with Video(path) as video:
         found = dict((_c3d if weights.kind == "c3d" else _motion)(video, bodies, fps, weights))
-    return {"rows": pd.DataFrame([found[track] for track in _tracks(bodies)], columns=["feature", "mouth"])}
+    return {"rows": pd.DataFrame([found[track] for track in _tracks(bodies)], columns=["feature", "mouth", "motion"])}
 
 
 def appearance(tokens: NDArray[np.float32], activity: NDArray[np.float32]) -> Vector:
@@ -84,7 +84,7 @@ def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) 
             if tokens is not None:
                 feature = np.concatenate([appearance(tokens[place], motion.activity(own)), feature])
             changes = [mouths[number, frame] for frame in around if (number, frame) in mouths]
-            yield (number, track), (feature, float(np.median(changes)) if changes else np.nan)
+            yield (number, track), (feature, float(np.median(changes)) if changes else np.nan, motion.liveliness(context))
 
 
 def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:
@@ -102,7 +102,7 @@ def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> 
         if len(whole) >= min(_BATCH, waiting):
             waiting -= len(whole)
             vectors = clip_encoder(weights)(np.array([crops.pop(track) for track in whole]))
-            yield from ((track, (vector, np.nan)) for track, vector in zip(whole, vectors, strict=True))
+            yield from ((track, (vector, np.nan, np.nan)) for track, vector in zip(whole, vectors, strict=True))
 
 
 def _tracks(bodies: Sequence[Body]) -> list[Track]:

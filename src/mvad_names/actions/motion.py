@@ -44,6 +44,12 @@ def summarise(track: NDArray[np.float32], context: NDArray[np.float32]) -> NDArr
     return np.log1p(np.concatenate([*flows, context.max(axis=0)], axis=None) / np.float32(_STILL))
 
 
+def liveliness(context: NDArray[np.float32]) -> float:
+    """How much the body's parts move against each other at most, as a log. The outer columns often hold a neighbour."""
+    peaks = context[..., DIRECTIONS:].max(axis=0).reshape(GRID, GRID, -1)
+    return float(np.log1p(peaks[:, 1:-1] / _STILL).mean())
+
+
 def activity(track: NDArray[np.float32]) -> NDArray[np.float32]:
     """How much moves against its surroundings in each cell, (GRID, GRID)."""
     return np.asarray(track[..., DIRECTIONS:].mean(axis=(0, 2))).reshape(GRID, GRID)

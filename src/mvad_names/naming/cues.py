@@ -20,6 +20,8 @@ Floats = NDArray[np.floating]
 
 NEIGHBOURS = {1: 1.0, 2: 0.6, 3: 0.35, 4: 0.2}
 """How much a clip so many places away counts."""
+AT_REST = frozenset("be gaze hold keep lie listen lounge remain rest sit sleep stand stare wait watch wear".split())  # noqa: SIM905
+"""Verbs that ask for no movement."""
 NEARBY_GAIN = 4
 """A character in the very next clip is taken to be 1 + this times as likely as one who is nowhere near."""
 
@@ -70,12 +72,12 @@ def cue[F: Callable[[Any], Any]](
     return register
 
 
-@cue(FACE_CUES, prior=1.0, spread=0.4)
+@cue(FACE_CUES, prior=1.2, spread=0.4)
 def phrase(pairs: pd.DataFrame) -> pd.Series:
     return pairs["phrase_score"]
 
 
-@cue(FACE_CUES, prior=0.7, spread=0.3)
+@cue(FACE_CUES, prior=0.4, spread=0.3)
 def pronoun_looks(pairs: pd.DataFrame) -> Floats:
     """How well the person's looks go with the caption's "he" or "she"."""
     return by_pronoun(pairs["she"].to_numpy(float), pairs["pronoun"].map({"he": 0, "she": 1}).to_numpy(float))
@@ -111,14 +113,16 @@ def clear(pairs: pd.DataFrame) -> pd.Series:
     return _against_most(pairs, pairs["clear"])
 
 
-@cue(FACE_CUES, prior=0.0, spread=1.5, speaking=1.5)
+@cue(FACE_CUES, prior=1.5, spread=1.5)
 def mouth(pairs: pd.DataFrame) -> pd.Series:
-    return _against_most(pairs, pairs["mouth"])
+    return _against_most(pairs, pairs["mouth"]) * pairs["speaks"]
 
 
-@cue(FACE_CUES, prior=0.0, spread=0.5, speaking=0.0)
-def early(pairs: pd.DataFrame) -> pd.Series:
-    return 0.5 - pairs["when"]
+@cue(FACE_CUES, prior=1.0, spread=0.7)
+def motion(pairs: pd.DataFrame) -> pd.Series:
+    """Who does something moves more than the others in the clip."""
+    acts = (pairs["role"] == "subject") & ~pairs["speaks"] & ~pairs["verb"].isin(AT_REST)
+    return (pairs["motion"] - pairs.groupby("mention")["motion"].transform("mean")) * acts
 
 
 @cue(FACE_CUES, prior=1.0, spread=1.0)

@@ -26,8 +26,8 @@ class Movie:
     evidence: Evidence
     """Told of all the mentions."""
     answers: Answers = field(default_factory=Answers)
-    mouths: pd.Series = field(default_factory=lambda: pd.Series(dtype=float))
-    """The log of how much each trajectory's mouth moves, where that was measured."""
+    movement: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """By trajectory, the logs of how much its `mouth` moves and of its body's `motion`, where they were measured."""
     phrases: pd.DataFrame = field(default_factory=PHRASES.empty)
     phrase_scores: pd.DataFrame = field(default_factory=PHRASE_SCORES.empty)
     verb_scores: pd.DataFrame = field(default_factory=VERB_SCORES.empty)

@@ -24,7 +24,7 @@ class People:
     table: pd.DataFrame
     """A row for each clip and person, the most prominent first.
 
-    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `she` and `stranger`: the chance of being no character.
+    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `motion`, `she` and `stranger`: the chance of being no character.
     """
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
@@ -69,7 +69,9 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
 
     stay = np.bincount(person, share)
     mean = sparse.csr_array((share / stay[person], (person, np.arange(len(faces)))), shape=(len(order), len(faces)))
-    mouth = pd.Series(movie.mouths.reindex(faces["trajectory"]).to_numpy(float))
+    moves = movie.movement.reindex(faces["trajectory"], columns=["mouth", "motion"]).astype(float)
+    moves = moves.reset_index(drop=True)
+    moves = moves.fillna(moves.groupby(clip).transform("mean")).fillna(0)
     identity = mean.astype(np.float32) @ identity
     table = pd.DataFrame(
         {
@@ -78,7 +80,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
             "share": stay.clip(max=1),
             "prominence": np.bincount(person, prominence),
             **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
-            "mouth": mean @ mouth.fillna(mouth.groupby(clip).transform("mean")).fillna(0).to_numpy(),
+            **{column: mean @ moves[column].to_numpy() for column in moves},
             "she": mean @ evidence.she[row],
             "stranger": 1 - identity.sum(axis=1).clip(0, 1),
         }
@@ -92,7 +94,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
     return People(table, faces, characters, counts / counts.sum(), evidence.called_she(characters), identity, refused)
 
 
-def mouth_movement(tracks: pd.DataFrame) -> pd.Series:
-    """The log of how much each trajectory's mouth moves, from its rows of `ACTIONS`."""
-    change, (least, most) = tracks.set_index("trajectory")["mouth"], MOUTH_RANGE
-    return ((change + least) / (change + most)).transform("log").astype(float).groupby(level=0).mean()
+def movement(tracks: pd.DataFrame) -> pd.DataFrame:
+    """`Movie.movement`, from rows of `ACTIONS`."""
+    change, (least, most) = tracks["mouth"], MOUTH_RANGE
+    return tracks.assign(mouth=np.log((change + least) / (change + most))).groupby("trajectory")[["mouth", "motion"]].mean()

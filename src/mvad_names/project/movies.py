@@ -12,7 +12,7 @@ from mvad_names.identity.evidence import Answers, gather
 from mvad_names.naming.decide import TERMS
 from mvad_names.naming.evaluation.methods import HeldOut, hidden_mentions
 from mvad_names.naming.movies import MENTION, Movie
-from mvad_names.naming.people import mouth_movement
+from mvad_names.naming.people import movement
 from mvad_names.naming.presence import presence
 from mvad_names.tables.actions import ACTIONS
 from mvad_names.tables.captions import CHARACTERS, CLIPS, MENTIONS, NAMED_PORTRAITS, SPEAKERS, SPLIT
@@ -69,7 +69,7 @@ def read_movies(root: Path, labelled: bool = False, only: str | None = None) -> 
         answers = Answers.of(labels[labels["origin"] == "review"], refusals)
         movie = Movie(name, videos, clips, mentions, shown, present, evidence, answers).described(*described)
         if labelled:
-            movie = replace(movie, mouths=mouth_movement(ACTIONS.read(root, name, ["trajectory", "mouth"])))
+            movie = replace(movie, movement=movement(ACTIONS.read(root, name, ["trajectory", "mouth", "motion"])))
         yield movie
 
 
