@@ -49,6 +49,7 @@ actions:
 train:
   verbs: minilm  # minilm, or the path of GloVe's text or zip file, as in the paper
   matcher: ridge  # which the default method listens to: ridge, or network; the paper's method has the network
+  network: auto  # whether to train the paper's network beside it: true, false, or auto (on two movies or more)
   # The rest, but for the seed, is the network's.
   loss: proposed  # proposed, siamese, triplet, binary2 or binary4
   margin: 1.0  # of the proposed and the Siamese loss

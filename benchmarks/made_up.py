@@ -149,7 +149,9 @@ def movie_tables(movie, size, looks_of_actions, random):
         (faces.CUTS, pd.DataFrame({"movie": [movie], "distance": 0.4})),
         (
             actions.ACTIONS,
-            cut.assign(mouth=random.uniform(0.03, 0.3, len(cut)), feature=features(looks_of_actions[cut.action])),
+            cut.assign(
+                mouth=random.uniform(0.03, 0.3, len(cut)), motion=1.0, feature=features(looks_of_actions[cut.action])
+            ),
         ),
         (
             actions.BACKGROUNDS,
@@ -192,7 +194,7 @@ def make_up(root: Path, size: argparse.Namespace) -> dict[str, int]:
     for table in others:
         if isinstance(table, Table) and table.name not in counts:
             table.write(data, table.empty())
-    for role, kind in (("detector", "mtcnn"), ("face", "facenet"), ("actions", "dinov2")):
+    for role, kind in (("detector", "mtcnn"), ("face", "facenet"), ("actions", "flow")):
         write_json(data / "models" / f"{role}.json", {"kind": kind, "sha256": "0" * 64})
     return counts
 

@@ -21,9 +21,9 @@ def main(stage: Stage) -> None:
     tried, table, bins = PREDICTIONS.empty(), ACCURACY.empty(), pd.DataFrame(columns=["confidence", "accuracy"])
     if parts:
         tried = pd.concat(parts, ignore_index=True)
-        if not len(VERB_SCORES.read(data, columns=["score"])):
+        if VERB_SCORES.read(data, columns=["distance"])["distance"].isna().all():
             tried = tried[tried["method"] != "paper"]
-            stage.note("The paper's method was not evaluated: it needs the matcher.")
+            stage.note("The paper's method was not evaluated: its network was not trained (see `train.network`).")
         table, bins = accuracy_by_group(tried), calibration(tried)
         stage.metrics(calibration_error=calibration_error(bins))
     else:

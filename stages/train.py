@@ -30,19 +30,22 @@ def main(stage: Stage) -> None:
         stage.note(f"The matcher of verbs and tracks was not trained: {cause}. Names rest on the other cues.")
     else:
         verbs, features_of = embed_verbs(mentions, stage.weights(params)), partial(read_features, data)
-        examples = Examples.of(pairs, features_of, verbs, wrong_tracks(data))
-        network = examples.train(params.model_copy(update={"matcher": "network"}))
+        with_network = params.trains_network(mentions["movie"].nunique())
+        examples = Examples.of(pairs, features_of, verbs, wrong_tracks(data) if with_network else np.zeros((0, 0), "f"))
+        network = examples.train(params.model_copy(update={"matcher": "network"})) if with_network else None
         matcher = network if params.matcher == "network" else examples.train(params)
         blind = [examples.train(params, without=fold) for fold in folds]
         del examples
-        assert network and matcher
-        network.save(stage.out / "network.safetensors")
+        assert matcher
         matcher.save(data / MATCHER_FILE)
         write_json(stage.out / "verbs.json", describe_source(stage.weights(params)))
         by_network, by_matcher, *fold_scores = score_verbs(
             features_of, [network, matcher, *blind], mentions, tracks, verbs
         )
-        scores, losses = by_matcher.assign(distance=by_network["distance"]), network.losses
+        scores = by_matcher.assign(distance=by_network["distance"])
+        if network:
+            network.save(stage.out / "network.safetensors")
+            losses = network.losses
 
     VERB_SCORES.write(data, scores)
     write_coefficients(data, learn_coefficients(read_movies(data, labelled=True), folds, fold_scores))

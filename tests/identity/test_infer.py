@@ -34,6 +34,26 @@ def test_one_caption_each_names_people_who_are_seen_alone(movie):
     assert chances.max(axis=1).min() > 0.8  # of mentions, four in five are taken to be of someone in view
 
 
+@pytest.mark.parametrize("others", ["", "x", "x y z"])
+def test_captions_that_name_just_one_person_label_that_person(movie, others):
+    script = [("a", "Ann")] * 2 + [(f"a {other}", "Ann") for other in others.split()] + [(others, "?")] * 3
+    found = sure(by_person(movie(script).evidence))
+    assert found == {"a": "Ann"} | dict.fromkeys(others.split(), "unknown")
+
+
+def test_the_speakers_of_dialogue_name_faces_without_any_caption(movie):
+    speakers = {"c0": "Ann", "c1": "Bob", "c2": "Ann", "c3": "Bob"}
+    evidence = movie([("a", ""), ("b", "")] * 2, speakers=speakers).evidence
+    assert sure(by_person(evidence)) == {"a": "Ann", "b": "Bob"}
+
+
+def test_a_poster_is_wrong_and_takes_no_name_unless_review_gives_it_one(movie):
+    evidence = movie([("x a", "Ann")] * 3).evidence
+    evidence = replace(evidence, person=np.where(evidence.trajectories.str.endswith("x"), 0.05, 1))
+    assert sure(by_person(evidence)) == {"a": "Ann", "x": "wrong"}
+    assert sure(by_face(evidence, {"c0/x": "Zoe"}))["c0/x"] == "Zoe"
+
+
 def test_a_small_face_is_named_once_the_large_one_is_known_to_be_another(movie):
     script = [("a", "Ann")] * 6 + [("a b", "Bob")] * 3
     assert sure(by_person(movie(script).evidence)) == {"a": "Ann", "b": "Bob"}

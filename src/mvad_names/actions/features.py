@@ -84,7 +84,10 @@ def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) 
             if tokens is not None:
                 feature = np.concatenate([appearance(tokens[place], motion.activity(own)), feature])
             changes = [mouths[number, frame] for frame in around if (number, frame) in mouths]
-            yield (number, track), (feature, float(np.median(changes)) if changes else np.nan, motion.liveliness(context))
+            yield (
+                (number, track),
+                (feature, float(np.median(changes)) if changes else np.nan, motion.liveliness(context)),
+            )
 
 
 def _c3d(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) -> Iterator[tuple[Track, Row]]:

@@ -82,8 +82,9 @@ class Evidence:
         """The same faces, with these mentions as the only ones known."""
         keys = ["clip", "caption", "start"]
         named = mentions.loc[mentions["character"].notna(), [*keys, "character", "pronoun"]]
-        shown = named[named["clip"].isin(self.clips)].drop_duplicates(["clip", "character"])
-        seen = self.prominence[self.clips.get_indexer(pd.Index(shown["clip"]))]
+        shown = named.assign(place=self.clips.get_indexer(pd.Index(named["clip"])))
+        shown = shown[shown["place"] >= 0].drop_duplicates(["place", "character"])
+        seen = self.prominence[shown["place"].to_numpy()]
         scored = shown[keys].assign(row=np.arange(len(shown))).merge(self.phrase_scores, on=keys, validate="1:m")
         at = scored["row"].to_numpy(), self.trajectories.get_indexer(pd.Index(scored["trajectory"]))
         gain = sparse.csr_array((np.expm1(scored["score"].to_numpy(float).clip(min=LEAST_SCORE)), at), seen.shape)

@@ -99,7 +99,9 @@ def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, person:
 
     portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(evidence.portrait_name), count)
     known = np.column_stack([portraits, np.zeros(len(portraits))]) + _answered(groups, likeness.sizes)
-    known[:, :-1] += by_pronoun((groups.members @ evidence.she / likeness.sizes)[:, None], evidence.called_she(labels[:-2]))
+    known[:, :-1] += by_pronoun(
+        (groups.members @ evidence.she / likeness.sizes)[:, None], evidence.called_she(labels[:-2])
+    )
     usual = np.sqrt(sightings.frequency)
     odds = CHARACTER_ODDS * usual / usual.sum()
     beliefs = softmax(known + np.append(np.log(odds), 0), axis=1)

@@ -74,8 +74,8 @@ def find_candidates(
 def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFrame:
     """A row for each `mention` (a row number) and `place`: 0 for "out of view", then each person in its clip.
 
-    It has the mention's `role`, `pronoun`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score` and the
-    `verb_score`. `trajectory` is the person's face that suits the mention best.
+    It has the mention's `role`, `pronoun`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score`
+    and the `verb_score`. `trajectory` is the person's face that suits the mention best.
     """
     own = mentions[[*KEYS, "verb", "role", "pronoun", "turn"]].assign(
         mention=np.arange(len(mentions)), speaks=mentions["verb"].isin(SPEECH)

@@ -24,7 +24,7 @@ class People:
     table: pd.DataFrame
     """A row for each clip and person, the most prominent first.
 
-    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `motion`, `she` and `stranger`: the chance of being no character.
+    It has `clip`, `rank`, `presence`'s numbers, `mouth`, `motion`, `she`, and the chance of being a `stranger`.
     """
     faces: pd.DataFrame
     """The rows of `presence`, each with its `person`: a row number of `table`."""
@@ -97,4 +97,8 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
 def movement(tracks: pd.DataFrame) -> pd.DataFrame:
     """`Movie.movement`, from rows of `ACTIONS`."""
     change, (least, most) = tracks["mouth"], MOUTH_RANGE
-    return tracks.assign(mouth=np.log((change + least) / (change + most))).groupby("trajectory")[["mouth", "motion"]].mean()
+    return (
+        tracks.assign(mouth=np.log((change + least) / (change + most)))
+        .groupby("trajectory")[["mouth", "motion"]]
+        .mean()
+    )

@@ -71,7 +71,10 @@ def _stretches(caption: str, starts: Sequence[int], ends: Sequence[int], roles: 
 
 def _pronouns(stretches: Sequence[str]) -> list[str | None]:
     """In "X stands. Y folds her arms and glares at him", Y is `she` and X is `he`."""
-    owns, others = map(_OWN.search, (_OTHER.sub("", one) for one in stretches)), map(_OTHER.search, [*stretches[1:], ""])
+    owns, others = (
+        map(_OWN.search, (_OTHER.sub("", one) for one in stretches)),
+        map(_OTHER.search, [*stretches[1:], ""]),
+    )
     found = (own or other for own, other in zip(owns, others, strict=True))
     return [_PRONOUNS[match[match.lastindex or 0]] if match else None for match in found]
 

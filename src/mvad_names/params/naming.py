@@ -21,6 +21,7 @@ class TrainParams(Section):
     key = "train"
 
     matcher: Literal["ridge", "network"]
+    network: bool | Literal["auto"]
     loss: Loss
     margin: float = Field(gt=0)
     triplet_margin: float = Field(gt=0)
@@ -37,6 +38,10 @@ class TrainParams(Section):
     @property
     def loss_margin(self) -> float:
         return self.triplet_margin if self.loss == "triplet" else self.margin
+
+    def trains_network(self, movies: int) -> bool:
+        """One movie has too few named captions for it, and whoever edits them would wait for it each time."""
+        return self.matcher == "network" or (movies > 1 if self.network == "auto" else self.network)
 
     def weights_file(self) -> str | None:
         return None if self.verbs == "minilm" else self.verbs

@@ -12,7 +12,9 @@ ACTIONS = Table(
         "trajectory": TRAJECTORY,
         "track": TRACK,
         "feature": FEATURE,
-        "mouth": Column(FLOAT, "How much the mouth moves beyond the rest of the face, around the track; null with C3D."),
+        "mouth": Column(
+            FLOAT, "How much the mouth moves beyond the rest of the face, around the track; null with C3D."
+        ),
         "motion": Column(FLOAT, "The log of how much the body moves, around the track; null with C3D."),
     },
     sharded=True,

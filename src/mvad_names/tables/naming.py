@@ -91,7 +91,7 @@ VERB_SCORES = Table(
         "verb": Column(TEXT, "A verb of one of the clip's mentions."),
         "trajectory": TRAJECTORY,
         "track": TRACK,
-        "distance": Column(FLOAT, "The network's p(t, v): low where the track looks like the verb."),
+        "distance": Column(FLOAT, "The network's p(t, v): low if the track looks like the verb; null without it."),
         "score": Column(FLOAT, "By `train.matcher`: the log of how much likelier the track makes the verb."),
     },
 )

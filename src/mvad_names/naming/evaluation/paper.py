@@ -29,7 +29,7 @@ def assign_tracks(mentions: pd.DataFrame, scores: pd.DataFrame, labels: pd.Serie
     are set aside in a clip that has some.
     """
     verbs = mentions[["clip", "verb"]].assign(mention=np.arange(len(mentions)))
-    pairs = verbs.merge(scores, on=["clip", "verb"], validate="m:m")
+    pairs = verbs.merge(scores.dropna(subset="distance"), on=["clip", "verb"], validate="m:m")
     named = ~pairs["trajectory"].map(labels).isin([UNKNOWN, WRONG])
     pairs = pairs[named | ~named.groupby(pairs["clip"]).transform("any")]
     mention, track = pairs["mention"].to_numpy(), pd.factorize(pairs["track"], sort=True)[0]
