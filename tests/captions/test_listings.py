@@ -20,6 +20,7 @@ SAVED = {
     "Windows-1252": TSV.encode("cp1252"),
     "files with a BOM, joined": "".join(f"\ufeff{line}" for line in TSV.splitlines(keepends=True)),
     "CRLF": TSV.replace("\n", "\r\n"),
+    "padded with NUL": TSV.replace("\n", "\0\n"),
     "CR": TSV.replace("\n", "\r"),
     "no last line break": TSV.rstrip(),
     "quoted tabs": quoted("\t"),

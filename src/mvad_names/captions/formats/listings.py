@@ -175,7 +175,7 @@ def _infer_columns(sheet: Sheet, videos: Container[str], named_captions: bool) -
     clips = [clip_id(value(row.cells[0])) for row in sample]
     known = [bool(movie_in(clip)) or fold(clip) in videos for clip in clips]
     if not rows or not (named_captions or any(known)):
-        raise UnusableFile("holds no rows of a clip and its caption")
+        raise UnusableFile("holds no rows of a clip and its caption, and no header with `start`, `end` and `caption`")
     if sheet.columns:  # a header, but none that says which column has the clips
         if sheet.columns["text"] != 1:
             raise UnusableFile("the header names no column `clip`")

@@ -19,7 +19,7 @@ _XML_TAG = r"(?s:<!--.*?-->|<(?P<aside>(?:\w+:)?(?:metadata|desc|audio))\b[^<>]*
 
 def _pieces(tag: str, gap: str) -> re.Pattern[str]:
     return re.compile(
-        rf"(?P<gap>(?<! ) *+(?:(?:{gap}) *)+)|(?P<tag>{tag}|[\u200b\ufeff\u200e\u200f\u00ad])"
+        rf"(?P<gap>(?<! ) *+(?:(?:{gap}) *)+)|(?P<tag>{tag}|[\0\u200b\ufeff\u200e\u200f\u00ad])"
         r'|(?P<entity>&(?:\w{2,32}|#\d{1,7}|#[xX][\da-fA-F]{1,6});)|(?P<quote>"")|(?s:.)'
     )
 
@@ -33,7 +33,7 @@ _PIECES = {
     "ass": _pieces(r"\{[^{}]*\}", r"\t|\\[Nnh]"),
     "xml": _pieces(rf"{_XML_TAG}|<!\[CDATA\[|\]\]>|<[^<>]*>", r"[\r\n\t]| (?= )|<(?:\w+:)?br\b[^<>]*>"),
 }
-_SPECIAL = re.compile(r"""^'|_x|  |[<{&"\\\r\n\t\u00a0\u00ad\u200b\u200e\u200f\u2028\ufeff]""")
+_SPECIAL = re.compile(r"""^'|_x|  |[<{&"\\\0\r\n\t\u00a0\u00ad\u200b\u200e\u200f\u2028\ufeff]""")
 
 
 def plain(raw: str, syntax: str) -> str:
