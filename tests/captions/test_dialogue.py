@@ -24,7 +24,15 @@ def srt(*texts):
     [
         *(
             ("film.srt", srt(f"{label}Ask Mara."))
-            for label in ("JOEY: ", "Joey: ", "[Joey] ", "- (JOEY) ", "JOEY (softly):\n", "<i>>> JOEY:</i> ")
+            for label in (
+                "JOEY: ",
+                "Joey: ",
+                "[Joey] ",
+                "- (JOEY) ",
+                "[Joey, softly] ",
+                "JOEY (softly):\n",
+                "<i>>> JOEY:</i> ",
+            )
         ),
         ("film.vtt", "WEBVTT\n\n" + srt("<v.loud Joey>Ask Mara.")),
         ("film.ass", ASS),
@@ -39,10 +47,23 @@ def test_a_label_tells_who_speaks_and_those_spoken_of_are_not_in_view(read, rows
 
 
 @pytest.mark.parametrize(
-    "line", ["JOEY (V.O.): Hi.", "[door opens] Hi.", "(LAUGHS) Hi.", "MAN 2: Hi.", "ALL: Hi.", "Listen: I know."]
+    "line",
+    [
+        "JOEY (V.O.): Hi.",
+        "[Door opens] Hi.",
+        "[THUNDER] Hi.",
+        "(LAUGHS) Hi.",
+        "MAN 2: Hi.",
+        "ALL: Hi.",
+        "Listen: I know.",
+    ],
 )
 def test_a_sound_an_extra_or_a_voice_from_outside_shows_nobody(read, line):
     assert read({"m/film.srt": srt(line, *LINES)}, FILM).captions.empty
+
+
+def test_a_lone_labelled_line_is_dialogue_though_it_reads_like_a_description(read):
+    assert read({"m/film.srt": srt("PENNY: That sounds interesting.")}, FILM).captions["text"].item() == "PENNY speaks."
 
 
 def test_two_speakers_share_a_cue(read, rows):

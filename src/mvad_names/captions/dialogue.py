@@ -37,7 +37,9 @@ _DESCRIBER = re.compile(r"(?:audio[ _-]?)?(?:description|describer)s?|ad|dvs", r
 _NO_LABEL = re.compile(
     r"(?:on.?screen )?(?:text|caption|(?:sub)?title|sign|credit|logo|note|warning|remember|listen|look|default)s?"
     r"|.*\b(?:laugh|chuckl|giggl|sigh|gasp|groan|grunt|scoff|scream|sob|cough|sniff|cheer|applau|music|clear|whisper"
-    r"|shout|exhal|inhal|silenc|indistinct|inaudibl|knock|beep|gunshot|explo)(?:e?s?|ter|se|sions?)\b.*",
+    r"|shout|exhal|inhal|silenc|indistinct|inaudibl|knock|beep|gunshot|explo|thunder|static|gunfire|siren|footstep|click"
+    r"|thud|crash|buzz|chime|chatter|murmur|moan|whistl|snor|snort|yell|yawn|whimper|stammer|stutter|mutter|mumbl|sneez"
+    r"|splash|rumbl|alarm|doorbell|honk|growl|shriek|squeal|gulp)(?:e?s?|ter|se|sions?)\b.*",
     re.IGNORECASE,
 )
 _SOUND = re.compile(r".*(?:\w{3}ing|\w{4}ly| \w+s)|in .*", re.IGNORECASE)  # [Door Opens], (PANTING), [IN FRENCH]
@@ -71,9 +73,14 @@ def tell_apart(files: Sequence[tuple[list[Entry], bool | None]], cast: Iterable[
     for speaker in listed & of_speaker.keys():
         of_speaker[speaker][True] += 1
 
-    # A label is a sign of speech too, unless its bearer mostly describes.
+    # A label is a sign of speech too, unless its bearer mostly describes. Few lines do not show that of a `JOEY:`.
+    capitals = {fold(t.speaker) for file in turns for own in file for t in own if t.seen and t.speaker.isupper()}
+    talks = {
+        one: _is_speech(tally) is not False or (one in capitals and tally[False] < ENOUGH_SIGNS)
+        for one, tally in of_speaker.items()
+    }
     tallies = [
-        Counter(_is_speech(of_speaker[one]) is not False if one else sign for one, sign in zip(*file, strict=True))
+        Counter(talks[one] if one else sign for one, sign in zip(*file, strict=True))
         for file in zip(speakers, signs, strict=True)
     ]
     verdicts = list(map(_is_speech, tallies))
@@ -131,7 +138,7 @@ def _turns(entry: Entry, listed: set[str]) -> list[Turn]:
         labels = [
             (name, label["how"] or label["note"] or "", label.start() / len(entry.text))
             for label in _LABEL.finditer(entry.text)
-            if fold(name := label["set_off"] or label["name"]) in listed or label["name"] or not _SOUND.fullmatch(name)
+            if fold(name := label["set_off"] or label["name"]) in listed or label["name"] or not _is_sound(label)
         ]
     else:
         return []
@@ -143,6 +150,12 @@ def _turns(entry: Entry, listed: set[str]) -> list[Turn]:
         if known or not _NO_LABEL.fullmatch(name):
             turns.append(Turn(name, start, end, somebody and not _UNSEEN.search(note.removeprefix(name))))
     return turns
+
+
+def _is_sound(label: re.Match[str]) -> bool:
+    """Such as `[Door opens]`. In `[Joey, softly]` and `[Joey on phone]`, the rest tells how somebody speaks."""
+    how = label["how"] or ","
+    return bool(_SOUND.fullmatch(label["set_off"])) or not (how.startswith(",") or _UNSEEN.search(how))
 
 
 def _may_have_label(text: str) -> bool:

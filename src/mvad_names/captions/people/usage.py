@@ -25,7 +25,7 @@ class Use(NamedTuple):
     singular: bool  # that verb shows it: "Kerns runs"
     owns: bool
     located: bool  # "in Paris"
-    modifies: bool  # "Rose petals"
+    modifies: bool  # "Rose petals", "Room 101"
     pronoun: str | None
 
 
@@ -35,7 +35,7 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
     before = words[first - 1].key if phrase[0].joined else None
     after = words[stop].key if stop < len(words) and words[stop].joined else None
     verb = verb_after(words, stop, lexicon)
-    modifies = bool(after and not verb and not lexicon.is_function_word(after) and lexicon.is_only(after, "noun"))
+    noun = after and not verb and not lexicon.is_function_word(after) and lexicon.is_only(after, "noun")
     if before in english.PREPOSITIONS:  # "a sign on Hale Street reads"
         verb = None
     paired = after == "and" and any(word.text[0].isupper() for word in words[stop + 1 : stop + 2])
@@ -52,7 +52,7 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
         singular=bool(verb and after and lexicon.is_present_verb(after) and after.endswith("s")),
         owns=phrase[-1].owns,
         located=before in english.LOCATIVES and not phrase[-1].owns,
-        modifies=modifies,
+        modifies=bool(noun or (after and after.isdigit())),
         pronoun=pronoun_after(words, stop, lexicon) if verb else None,
     )
 
