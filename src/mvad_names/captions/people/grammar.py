@@ -27,7 +27,6 @@ class _Stand(NamedTuple):
     offset: int
     owns: bool
     verb: str | None
-    leads: bool  # it opens its sentence
     pronoun: str | None
 
 
@@ -49,7 +48,7 @@ def parts(captions: Sequence[tuple[str, Sequence[tuple[int, int]]]], parser: Lan
     for text, stands in masked:
         for stand in stands:
             verb, role = (None, "possessor") if stand.owns else parsed[text, stand.offset]
-            if verb is None and stand.verb and stand.verb not in AUXILIARIES and (stand.leads or role == "other"):
+            if verb is None and stand.verb and stand.verb not in AUXILIARIES and role == "other":
                 verb, role = stand.verb, "subject"
             elif verb:  # the lemmatiser goes by the tag, and so leaves a verb alone that was tagged as another form
                 verb = lexicon.lemma(verb, "verb") or verb
@@ -74,7 +73,7 @@ def _mask(text: str, spans: Sequence[tuple[int, int]], lexicon: Lexicon) -> tupl
             subject = verb or _in_subject(words, first)
         stand_in = "his" if owns else "he" if inside and subject else "him"
         masked += text[position:start].lower() if shouted else text[position:start]
-        stands.append(_Stand(len(masked), owns, verb, leads, pronoun))
+        stands.append(_Stand(len(masked), owns, verb, pronoun))
         masked += stand_in.title() if leads else stand_in
         position = end
     masked += text[position:].lower() if shouted else text[position:]

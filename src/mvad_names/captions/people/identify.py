@@ -74,7 +74,7 @@ class _Names:
 
     def __init__(self, roster: Roster, phrases: Phrases, lexicon: Lexicon, discover: bool) -> None:
         self._roster, self._uses, self._lexicon, self._discover = roster, phrases.uses, lexicon, discover
-        self._listed, self._lower_case = set(roster.forms), phrases.lower_case
+        self._listed = set(roster.forms)
         self.meaning: dict[Key, str] = {}
         self.ambiguous: dict[str, list[str]] = {}
         kinds = {key[-1] for key, uses in self._uses.items() if any(u.determiner in english.INDEFINITE for u in uses)}
@@ -112,11 +112,10 @@ class _Names:
 
     def _fitting(self, key: Key) -> list[str]:
         """The characters of whose names the phrase is a part, narrowed by titles and by the describer's habits."""
-        name, forms = untitled(key), self._roster.forms
+        name = untitled(key)
         fitting = [character for character in self._roster.holding(name) if self._agree(key, character)]
-        if len(fitting) > 1:
-            same = [one for one in fitting if any(untitled(form) == name for form in forms[one])]
-            fitting = (self._roster.holding(key) if name != key else same) or fitting
+        if len(fitting) > 1 and name != key:
+            fitting = self._roster.holding(key) or fitting
         if len(fitting) > 1 and sex_of(key):
             fitting = [character for character in fitting if self._sex(character) == sex_of(key)] or fitting
         if len(fitting) > 1 and len(self._uses.get(key, ())) >= HABIT:
@@ -130,9 +129,8 @@ class _Names:
         if (sex_of(key) and sex and sex != sex_of(key)) or (titles & english.WIVES and titles & english.MISSES):
             return False
         if english.WIVES & set(key[:-1]) and not english.WIVES & set(form):
-            by_first_name = untitled(key)[0] == untitled(form)[0] and len(untitled(form)) > 1
             unheard = len(untitled(form)) > 1 and not self._other_uses(character, untitled(key))
-            return sex == "she" or by_first_name or (unheard and character in self._listed)
+            return sex == "she" or (unheard and character in self._listed)
         if english.WIVES & set(form[:-1]) and not sex_of(key) and untitled(key) == form[-1:]:
             return _sex_in(self._uses.get(key, ())) == "she"
         return True
@@ -151,16 +149,10 @@ class _Names:
         """Whether being in a known name makes a phrase a person: "Hale" is one, the "TV" of "TV Anchor" is not."""
         lexicon, uses = self._lexicon, self._uses[key]
         name = untitled(self._roster.forms[character][0])
-        acts = any(use.verb and not use.determiner for use in uses)
-        if character not in self._listed:  # found in the captions, so the part has to act: "Ji-woo waves"
-            return acts and key[-1] not in self._lower_case
-        if lexicon.sounds_like_place(key[-1]):  # the Florence of "Florence Ames", but not the Paris of "Paris Cop"
-            personal = all(_is_proper(word, lexicon) for word in name if word not in key)
-            return personal and any(not (use.located or use.modifies or use.determiner) for use in uses)
         if any(use.determiner == "the" and use.telling for use in uses):
             return key[-1] in english.TITLES or (key[-1] == name[-1] and lexicon.is_person_noun(key[-1]))
-        proper = any(_is_proper(word, lexicon) for word in name if word.isalpha())
-        return proper and any(not use.determiner and not use.modifies for use in uses)
+        proper = any(lexicon.sounds_like_name(word) or not lexicon.is_word(word) for word in name if word.isalpha())
+        return proper and any(not (use.determiner or use.modifies or use.located) for use in uses)
 
     def _respell(self, key: Key) -> Key:
         """A rare name that is a known one misspelt, or its possessive without the apostrophe."""
@@ -186,17 +178,13 @@ class _Names:
         return character_name(text.title() if shouted or text.islower() else text)
 
 
-def _is_proper(word: str, lexicon: Lexicon) -> bool:
-    return lexicon.sounds_like_name(word) or not lexicon.is_word(word)
-
-
 def _is_plain_word(key: Key, use: Use, words: Sequence[Word], lexicon: Lexicon) -> bool:
     """Whether a name that is also a word is that word here: "Will he jump?", "Rose petals fall", "a Marine"."""
     if not lexicon.is_word(key[-1]):
         return False
     if use.determiner in english.INDEFINITE or (key[-1] in english.CALENDAR and use.located):
         return True
-    if use.telling or len(key) > 1 or use.owns:
+    if use.telling or len(key) > 1:
         return False
     after = words[use.stop] if use.stop < len(words) and words[use.stop].joined else None
     if use.determiner and not lexicon.is_person_noun(key[0]):

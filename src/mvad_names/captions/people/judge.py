@@ -8,6 +8,7 @@ from mvad_names.captions.people.roster import Key, untitled
 from mvad_names.captions.people.usage import Use
 
 VERBS_OF_A_CHARACTER = 3  # different ones; the weather does one or two things
+ACRONYM_LETTERS = 3  # at most; a longer word in capitals is more often a name, as scripts write them
 
 
 def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mapping[str, int], lexicon: Lexicon) -> bool:
@@ -30,7 +31,7 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
         personal = key[0] in english.ABBREVIATIONS or key[0] not in english.RANKS  # as against "General Store"
         return bool(verbs or (telling and (personal or not ordinary)))
     if len(key) > 1:  # "Ohio River" and "Hale Street" end in a noun, but so does "Mara Stone"
-        place = key[-1] in ordinary or any(map(lexicon.sounds_like_place, key)) or len(ordinary) > 1
+        place = key[-1] in ordinary or any(map(lexicon.sounds_like_place, key))
         return behaves or (bool(verbs) and lexicon.sounds_like_name(key[0])) or not (place or _only_scenery(uses))
 
     (word,) = key
@@ -40,14 +41,14 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
         if not telling:
             return bool(verbs & english.HUMAN_VERBS) or (behaves and word not in lower_case)
         if word in lower_case:
-            return behaves or (bool(verbs) and telling > 1)
+            return behaves
     if behaves:
         return True
     if word in english.CALENDAR or lexicon.sounds_like_place(word) or _is_acronym(word, uses, lexicon):
         return bool(verbs) and any(use.pronoun for use in uses)
-    if verbs or any(use.owns for use in uses):
+    if verbs:
         return True
-    if _only_scenery(uses) or lexicon.is_inflected(word) or word in kinds:
+    if _only_scenery(uses):
         return False
     return bool(telling) or lexicon.sounds_like_name(word) or not lexicon.has_vector(word)
 
@@ -55,9 +56,7 @@ def is_person(key: Key, uses: Sequence[Use], kinds: set[str], lower_case: Mappin
 def _is_role(key: Key, uses: Sequence[Use], lexicon: Lexicon) -> bool:
     """Such as "the Engineer": the only one of the kind, who does what people do."""
     acting = [use for use in uses if use.verb and use.telling and use.determiner == "the"]
-    if not acting or lexicon.is_inflected(key[-1]) or lexicon.sounds_like_place(key[-1]):
-        return False
-    if _is_acronym(key[-1], uses, lexicon):
+    if not acting or lexicon.sounds_like_place(key[-1]) or _is_acronym(key[-1], uses, lexicon):
         return False
     return lexicon.is_person_noun(key[-1]) or any(use.pronoun or use.verb in english.HUMAN_VERBS for use in acting)
 
@@ -67,5 +66,5 @@ def _only_scenery(uses: Sequence[Use]) -> bool:
 
 
 def _is_acronym(word: str, uses: Sequence[Use], lexicon: Lexicon) -> bool:
-    short = len(word) <= 3 or not word.isalpha() or lexicon.is_word(word) or not set(word) & set("aeiouy")
+    short = len(word) <= ACRONYM_LETTERS or lexicon.is_word(word)
     return short and not lexicon.sounds_like_name(word) and all(use.text.removesuffix("s").isupper() for use in uses)

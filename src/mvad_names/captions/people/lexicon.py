@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 lazy from spacy.language import Language
 lazy from spacy.tokens import Doc
 
-from mvad_names.captions.people.english import ANYBODY, AUXILIARIES, NAMES_THAT_ARE_WORDS, TITLES
+from mvad_names.captions.people.english import AUXILIARIES, NAMES_THAT_ARE_WORDS, TITLES
 from mvad_names.models.parser import load_parser
 
 # A word is compared with the mean vector of each group of examples. The model has only 20,000 distinct vectors, and
@@ -55,8 +55,6 @@ class Lexicon:
 
     def is_past_verb(self, word: str) -> bool:
         """Such as "waved" or "knelt". An irregular form that is also a noun, as "rose" is, does not count."""
-        if word.endswith("ed"):
-            return bool(self.lemma(word, "verb"))
         return self.is_inflected(word) and not word.endswith(("s", "ing")) and not self.lemma(word, "noun")
 
     def is_only(self, word: str, kind: str) -> bool:
@@ -81,7 +79,7 @@ class Lexicon:
         return max(likeness["place"], likeness["brand"]) >= max(ALIKE, likeness["name"] + MARGIN)
 
     def is_person_noun(self, word: str) -> bool:
-        if word in TITLES or word in ANYBODY:
+        if word in TITLES:
             return True
         likeness = self._likeness(word)
         personal = word.endswith(_AGENT_ENDINGS) or likeness["person"] >= max(ALIKE, likeness["thing"] + MARGIN)

@@ -49,7 +49,7 @@ class Phrases:
         """Stretches of words that may belong to a name. A listed name is taken whole, whatever its words."""
         first = index = 0
         while index < len(words):
-            length = self._listed_length(words, index, cased) or int(self._may_be_name(words, index, cased))
+            length = self._listed_length(words, index) or int(self._may_be_name(words, index, cased))
             if not length or not words[index].joined:
                 if index > first:
                     yield first, index
@@ -58,7 +58,7 @@ class Phrases:
         if index > first:
             yield first, index
 
-    def _listed_length(self, words: Sequence[Word], first: int, cased: bool) -> int:
+    def _listed_length(self, words: Sequence[Word], first: int) -> int:
         if words[first].key not in self._roster.words or words[first].tag is not None or words[first].quoted:
             return 0
         for stop in range(min(first + MAX_NAME_WORDS, len(words)), first, -1):
@@ -68,14 +68,12 @@ class Phrases:
                 small = phrase[0].text.islower() and all(map(self._lexicon.is_word, key))
                 if not small or key in self._roster.in_lower_case:
                     return stop - first
-                if not cased and verb_after(words, stop, self._lexicon):
-                    return stop - first
         return 0
 
     def _may_be_name(self, words: Sequence[Word], index: int, cased: bool) -> bool:
         word, lexicon = words[index], self._lexicon
         key = word.key
-        if word.tag is not None or word.quoted or key in english.ARTICLES or key.isdigit():
+        if word.tag is not None or word.quoted or key.isdigit():
             return False
         following = words[index + 1] if index + 1 < len(words) and words[index + 1].joined else None
         if cased and not _AFTER_PARTICLE.sub("", word.text)[0].isupper():
@@ -87,7 +85,7 @@ class Phrases:
         verb = verb_after(words, index + 1, lexicon)
         if lexicon.is_function_word(key):  # Will and May are names too
             named = key in self._acts or key in self._roster.words or (cased and not word.opens)
-            no_auxiliary = cased or bool(verb) or not following or following.key == "and"
+            no_auxiliary = cased or bool(verb) or not following
             return named and key in ("will", "may") and no_auxiliary
         if lexicon.sounds_like_name(key) and key not in self.lower_case:
             return cased or bool(verb) or key in self._roster.words or key in self._acts
@@ -98,7 +96,7 @@ class Phrases:
             return not stray or self._capital[key] > self.lower_case[key] + 1 or key in self._roster.words or bool(verb)
         # Before a name, the first word of a sentence is more often "Holding" or "Young" than a first name.
         if following and following.text[0].isupper():
-            return self._capital[key] > self.lower_case[key] or key in self._acts or key in self._roster.first_names
+            return self._capital[key] > self.lower_case[key]
         return True
 
     def _part(self, words: Sequence[Word], first: int, stop: int) -> Iterator[tuple[int, int]]:

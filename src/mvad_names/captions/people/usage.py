@@ -17,8 +17,8 @@ class Use(NamedTuple):
     first: int
     stop: int
     text: str
-    telling: bool  # it has a capital where none is due, or is paired
-    paired: bool  # with a name: "Hope and Tom"
+    telling: bool  # it has a capital where none is due
+    paired: bool  # with a name: "Mr. and Mrs. Hale"
     determiner: str | None  # the one right before it
     described: bool  # an article and adjectives come before it
     verb: str | None  # the lemma of the verb that follows
@@ -44,7 +44,7 @@ def use_of(caption: int, words: Sequence[Word], first: int, stop: int, cased: bo
         first,
         stop,
         " ".join(_with_stop(word) for word in phrase),
-        telling=cased and (paired or any(map(_has_free_capital, phrase))),
+        telling=cased and any(map(_has_free_capital, phrase)),
         paired=paired,
         determiner=before if before in english.DETERMINERS else None,
         described=noun_phrase_start(words, first, lexicon) < first - 1,
