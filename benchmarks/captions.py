@@ -1,14 +1,17 @@
-"""Mentions and splits against LSMDC's person ids, and the time that both take at the paper's size.
+"""Mentions and splits against LSMDC's person ids, and their time at the paper's size and after an edit.
 
 Usage: python benchmarks/captions.py [--movies 92] [--data ../shared/data]
 
 The large source is made of the five real films' captions, 500 a movie, under new ids. Times are CPU seconds on one
-core, without loading the parser.
+core; at the paper's size, without loading the parser.
 """
 
 import argparse
 import json
+import os
 import re
+import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -27,6 +30,7 @@ from mvad_names.tables.source import PINS, VIDEOS
 
 SHARES = (0.8, 0.1, 0.1)
 CLIPS_A_MOVIE = 500
+CUES_A_FILM = 1500
 PAIR = ["movie", "clip", "character"]
 
 
@@ -38,7 +42,7 @@ def f1(gold: pd.DataFrame, found: pd.DataFrame) -> float:
     """Over (clip, person) pairs, with each movie's characters paired one to one with its gold ids."""
     gold, found = (table[PAIR].dropna().drop_duplicates() for table in (gold, found))
     hits = 0
-    for _, pairs in gold.merge(found, on=["movie", "clip"]).groupby("movie"):
+    for _, pairs in gold.merge(found, on=["movie", "clip"], validate="many_to_many").groupby("movie"):
         shared = pd.crosstab(pairs["character_x"], pairs["character_y"]).to_numpy()
         hits += shared[linear_sum_assignment(shared, maximize=True)].sum()
     return round(2 * hits / (len(gold) + len(found)), 3)
@@ -87,6 +91,29 @@ def at_scale(real: Captions, movies: int) -> dict[str, object]:
     }
 
 
+def after_an_edit(real: Captions) -> dict[str, dict[str, float]]:
+    """Each stage as a process of its own, so with all its imports, on a two-hour film's subtitles."""
+
+    def clock(seconds: float) -> str:
+        return time.strftime("%H:%M:%S,000", time.gmtime(seconds))
+
+    texts, figures = real.captions["text"].tolist()[:CUES_A_FILM], {}
+    with tempfile.TemporaryDirectory() as folder:
+        (source := Path(folder, "source", "film")).mkdir(parents=True)
+        for run in "first", "after_an_edit":
+            cues = (f"{clock(4.8 * n)} --> {clock(4.8 * n + 3)}\n{text}\n\n" for n, text in enumerate(texts))
+            (source / "film.srt").write_text("".join(cues), encoding="utf-8")
+            if not (project := Path(folder, "project")).exists():
+                subprocess.run(["mvad-names", "init", project, "--source", source], check=True, capture_output=True)
+            figures[run] = {}
+            for stage in "ingest", "mentions", "split":
+                before = os.times()
+                subprocess.run([sys.executable, f"stages/{stage}.py"], cwd=project, check=True, capture_output=True)
+                figures[run][stage] = round(sum(os.times()[2:4]) - sum(before[2:4]), 1)
+            texts[CUES_A_FILM // 2] = "Graham waves to SOMEONE."
+    return figures
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
@@ -97,6 +124,7 @@ def main() -> None:
         "f1_with_cast": f1(gold, parse_captions(real.captions, real.cast)),
         "f1_without_cast": f1(gold, parse_captions(real.captions)),
         **real_splits(options.data / "splits" / "lsmdc_ids.tsv"),
+        "one_film": after_an_edit(real),
         "at_scale": at_scale(real, options.movies),
     }
     print(json.dumps(figures))

@@ -170,8 +170,11 @@ def test_files_past_a_limit_are_refused_under_a_cap_on_memory(tmp_path):
         "has a DOCTYPE.ttml": f'<!DOCTYPE tt [<!ENTITY e0 "ha">{entities}]><tt><p>&e9;</p></tt>'.encode(),
         "XML is damaged.ttml": TEXTS["film.ttml"][:-20].encode(),
     }
+    files["over the limit of 100 MB.xlsx"] = workbook()
     for name, content in files.items():
         (tmp_path / name).write_bytes(content)
+    with zipfile.ZipFile(tmp_path / name, "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr("xl/media/image1.bmp", bytes(101 * 10**6))
     program = """
 import pathlib, psutil, resource, sys, openpyxl
 from mvad_names.captions.files import parse_file

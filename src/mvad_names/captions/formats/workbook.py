@@ -14,6 +14,7 @@ lazy from lxml import etree
 lazy from openpyxl.utils import get_column_letter
 
 from mvad_names.captions.formats.rows import quote
+from mvad_names.captions.formats.text import MAX_FILE_BYTES
 from mvad_names.captions.formats.xml import check_size, check_xml
 from mvad_names.errors import UnusableFile
 
@@ -41,6 +42,8 @@ def worksheets(data: bytes) -> list[Worksheet]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             parts = [part for part in archive.infolist() if part.filename.endswith(_XML_PARTS)]
+            if sum(part.file_size for part in archive.infolist()) > MAX_FILE_BYTES:
+                raise UnusableFile(f"unpacked, it is over the limit of {MAX_FILE_BYTES / 1e6:.0f} MB; split it")
             check_size(sum(part.file_size for part in parts))
             check_xml(*map(archive.read, parts))
         with warnings.catch_warnings(action="ignore"):  # of features that it would drop on saving
