@@ -87,7 +87,7 @@ def movie_tables(movie, size, looks_of_actions, random):
     videos = pd.DataFrame({"movie": movie, "video": ids, "sha256": [random.bytes(32).hex() for _ in ids]})
     videos = videos.assign(file=f"{movie}/" + videos.video + ".avi", width=WIDTH, height=HEIGHT, pixel_aspect=1.0)
     videos = videos.assign(fps=FPS, duration=CLIP_FRAMES / FPS)
-    clips = videos.assign(clip=ids, position=range(size.clips), caption=0, timeline=None)
+    clips = videos.assign(clip=ids, position=range(size.clips), caption=0, timeline=None, dialogue=False)
     clips[["start", "end", "film_start", "film_end"]] = np.nan
     frames = videos[["movie", "video"]].merge(pd.DataFrame({"frame": range(CLIP_FRAMES)}), how="cross")
 
@@ -117,6 +117,7 @@ def movie_tables(movie, size, looks_of_actions, random):
     said = mentions.groupby("clip")[["text", "someone", "tagged"]].sum().reindex(ids).fillna("Rain falls.")
     said = clips.assign(**{column: said[column].str.strip().to_numpy() for column in said})
     file = said.assign(file=f"{movie}/captions.tsv", encoding="utf-8", syntax="\t", raw=said.text)
+    file = file.assign(cell=None, workbook=None)
     split = mentions[["movie", "clip"]].drop_duplicates()
     cast = pd.DataFrame({"movie": movie, "character": names, "alias": None, "pronoun": None})
     crop = encode(random.integers(256, size=(8, 8, 3), dtype=np.uint8).repeat(20, 0).repeat(20, 1), 80)
