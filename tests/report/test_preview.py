@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from mvad_names.cli.preview import command
 from mvad_names.errors import UserError
 from mvad_names.project.preview import find_passage, read_marks
-from mvad_names.report.overlay import Overlay, Words
+from mvad_names.report.overlay import WHITE, Overlay, Words
 from mvad_names.tables.captions import CAPTIONS, CLIPS, MENTIONS
 from mvad_names.tables.entities import DESCRIPTIONS, OBJECTS, PEOPLE
 from mvad_names.tables.naming import LABELS, NAMES, PARTS
@@ -88,6 +88,8 @@ def test_body_boxes_are_drawn_on_request(data, put):
 
 def test_only_sure_names_replace_someone(data):
     assert marks(data, "film")[1] == ["Zoë waves.", "Zoë sees SOMEONE."]
+    words = read_marks(data, find_passage(data, "second"), 0, 19, bodies=False).cues[0].words
+    assert [text for text, colour in words if colour != WHITE] == ["Zoë"]
 
 
 def test_a_someone_that_review_named_shows_the_name_and_an_unsure_guess_never_does(data, put):

@@ -22,6 +22,8 @@ from mvad_names.video.reader import Video
 from mvad_names.video.stored import Indexed
 from mvad_names.video.writer import write_video
 
+CRF, PRESET = 22, "superfast"  # x264's: 40% less time than the writer's usual settings, for a file a third larger
+
 
 def find_passage(root: Path, wanted: str | None) -> Passage:
     clips = pd.concat([_read(root, None, table)[COLUMNS] for table in (CLIPS, DESCRIPTIONS)])
@@ -54,7 +56,7 @@ def write_preview(root: Path, source: Path, passage: Passage, path: Path, bodies
             if video.info != tuple(about[field] for field in video.info._fields):
                 raise UnusableFile("it has changed since the last run")
             pictures = progress("Drawing", draw(video, first, last, marks), len(times))
-            write_video(path, pictures, about["fps"], times=times - times.min())
+            write_video(path, pictures, about["fps"], times=times - times.min(), crf=CRF, preset=PRESET)
     except (UnusableFile, FileNotFoundError) as error:
         raise UserError(f"{about['file']} cannot be read ({error}). Put it back, or run `dvc repro`.") from None
     return marks

@@ -20,6 +20,11 @@ class Phrase(NamedTuple):
     confidence: float | None = None
     trajectory: str | None = None
 
+    @property
+    def named(self) -> str | None:
+        """The character, but for a guess that was not written."""
+        return self.character if self.confidence is None or self.text == self.character else None
+
 
 class Sample(NamedTuple):
     movie: str

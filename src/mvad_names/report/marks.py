@@ -61,7 +61,7 @@ def make_marks(
     cues, timed = [], clips.fillna({"start": 0, "end": np.inf}).merge(captions, on="clip", validate="1:m")
     for row in timed.to_dict("records"):
         own = mentions[(mentions["clip"] == row["clip"]) & (mentions["caption"] == row["caption"])]
-        words = [Words(text, colours.get(character, WHITE)) for text, character, *_ in cut_at_names(row["text"], own)]
+        words = [Words(phrase.text, colours.get(phrase.named, WHITE)) for phrase in cut_at_names(row["text"], own)]
         cues.append(Cue(row["start"], row["end"], GENERATED + words if row["generated"] else words))
     return Marks(pd.concat(layers, ignore_index=True)[MARK], cues)
 
