@@ -33,6 +33,7 @@ from mvad_names.tables.tracks import BOXES
 
 GOAL, DOMINANT = 0.99, 0.6
 TIGHT_CUT = 0.46  # where clustering stopped on the television series; it leaves twice as many clusters
+OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 # In the page: milliseconds until the frame after `ready()` first holds.
 WAIT = """const until = (ready) => new Promise((done) => {
   const look = () => (ready() ? requestAnimationFrame(() => done(performance.now())) : setTimeout(look, 1));
@@ -66,9 +67,9 @@ def simulate(project: Project, truth: dict[str, str]) -> dict[str, float]:
             while state["progress"]["reviewed"] < GOAL * len(true):
                 faces = state["question"]["faces"]
                 label = Counter(true[face] for face in faces).most_common(1)[0][0]
-                fitting, strays = ([face for face in faces if (true[face] == label) is same] for same in (True, False))
-                state = app.label(view, fitting, label, strays if len(strays) <= len(fitting) else [])
-                answers, clicks = answers + 1, clicks + min(len(strays), len(fitting))
+                right, strays = ([face for face in faces if (true[face] == label) is same] for same in (True, False))
+                state = app.label(view, right, label, strays if len(strays) <= len(right) else [])
+                answers, clicks = answers + 1, clicks + min(len(strays), len(right))
     plain = by_cluster(CLUSTERS.read(project.data), truth)
     return {
         "trajectories": len(truth),
@@ -122,9 +123,7 @@ def latency(root: Path) -> dict[str, float]:
     command = [Path(sys.executable).with_name("mvad-names"), "review", "--no-browser", "--port=0", "--reviewer=timed"]
     timings = {}
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
-        )
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         for case in ("open_ms", "reopen_reviewed_ms"):
             with subprocess.Popen(command, cwd=root, stdout=subprocess.PIPE, text=True) as server:
                 try:
@@ -136,17 +135,17 @@ def latency(root: Path) -> dict[str, float]:
                         timings |= _time_actions(page, "faces")
                         page.click("#queues >> text=SOMEONEs")
                         page.wait_for_selector("#someone")
-                        timings |= _time_actions(page, "someone")
+                        timings |= _time_actions(page, "accept_someone") | _time_actions(page, "correct_someone", "9")
                 finally:
                     server.terminate()
     return timings
 
 
-def _time_actions(page, kind: str) -> dict[str, float]:
+def _time_actions(page, kind: str, key: str = "Enter") -> dict[str, float]:
     times = []
     while len(times) < 25:
-        page.wait_for_timeout(700)  # a reviewer looks before answering
-        times.append(page.evaluate(ACT, "Enter" if "Accept" in page.inner_text("#prompt .primary") else "u"))
+        page.wait_for_timeout(1000)  # a reviewer looks before answering
+        times.append(page.evaluate(ACT, key if "Accept" in page.inner_text("#prompt .primary") else "u"))
     return {f"{kind}_median_ms": round(np.median(times)), f"{kind}_slowest_ms": round(max(times))}
 
 

@@ -1,8 +1,11 @@
 """The queue of SOMEONEs. Clip n shows face n alone; faces 0 to 23 are Ana's, 24 to 45 Ben's, and 49 an extra's."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from mvad_names.decisions.log import Log
+from mvad_names.review import state as movie_state
 from mvad_names.tables.tracks import TRAJECTORIES
 
 
@@ -66,6 +69,19 @@ def test_undo_returns_to_the_someone_and_takes_back_the_faces_name_too(queue, ma
     asked = tab.state["question"]
     tab.do("undo", decision=tab.answer(asked, character="Ben")["undo"]["id"])
     assert (tab.state["question"]["id"], labelled(made_up)) == (asked["id"], [])
+
+
+@pytest.mark.parametrize(("given", "inferences"), [("Ben", 0), ("Cy", 1)])
+def test_a_foreseen_answer_is_not_saved_and_need_not_be_worked_out_again(
+    queue, made_up, monkeypatch, given, inferences
+):
+    tab = queue(range(24, 46), order="film")
+    before = tab.state
+    foreseen = tab.send("foresee", answers=[before["question"] | {"character": "Ben"}]).json()["question"]
+    assert (foreseen["label"], tab.look(), labelled(made_up)) == ("Ben", before, [])
+    monkeypatch.setattr(movie_state, "name_mentions", spy := Mock(wraps=movie_state.name_mentions))
+    after = tab.answer(before["question"], character=given)
+    assert (after["question"]["id"], after["question"]["label"], spy.call_count) == (foreseen["id"], given, inferences)
 
 
 def test_a_captions_clip_is_described_with_its_faces(queue):

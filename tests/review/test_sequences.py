@@ -36,6 +36,7 @@ def act(app, view, world, rng):
         clip = rng.choice(CLIPS[:2])
         mentioned[clip] = rng.choice([name, name, None])
         words = {"text": "SOMEONE waves at Cy.", "start": 0, "end": 7, "character": mentioned[clip] or "unknown"}
+        app.foresee(view, [MentionAnswer(clip=rng.choice(CLIPS[:2]), caption=0, **words)])
         app.answer(view, [MentionAnswer(clip=clip, caption=0, **words)])
     else:
         old = rng.choice(cast)
@@ -86,7 +87,8 @@ def test_the_app_and_the_tables_follow_any_sequence_of_decisions_and_undos(made_
         }
     restarted = Session(Project(made_up), Log(data / "review"))
     assert seen(restarted) == expected
-    assert restarted.board(view) == app.board(view)
+    for shown in (view, view.model_copy(update={"queue": "someone"})):
+        assert restarted.board(shown) == app.board(shown)
     assert app.board(view)["pending"] == 0
     for session in (app, restarted):
         session.close()

@@ -48,11 +48,11 @@ class Log:
         by_id = {decision.id: decision for file in files.values() for decision in file.decisions}
         return sorted(by_id.values(), key=lambda decision: (decision.at, decision.id))
 
-    def append(self, reviewer: str, movie: str, **said: Any) -> Decision:
-        """Save a `Decision` with these fields. It is on the disk when this returns; after an `OSError` it is not."""
+    def draft(self, reviewer: str, movie: str, **said: Any) -> Decision:
+        """A `Decision` with these fields, which is not saved."""
         # A decision comes after all that its maker could see, even if another machine's clock ran ahead.
         seen = (decision.at + timedelta(milliseconds=1) for decision in self.history()[-1:])
-        decision = Decision(
+        return Decision(
             format=FORMAT,
             id=uuid.uuid4().hex[:16],
             at=max([datetime.now(UTC), *seen]),
@@ -60,6 +60,10 @@ class Log:
             movie=movie,
             **said,
         )
+
+    def append(self, reviewer: str, movie: str, **said: Any) -> Decision:
+        """Save a `draft`. It is on the disk when this returns; after an `OSError` it is not."""
+        decision = self.draft(reviewer, movie, **said)
         path = self._file_for(decision)
         _append_line(path, decision.model_dump_json(exclude_defaults=True).encode() + b"\n")
         earlier = self._files[path].decisions if path in self._files else []

@@ -118,6 +118,10 @@ def create_app(session: Session, reviewer: str | None = None) -> FastAPI:
     def mentions(action: Answering) -> Response:
         return answer(lambda: session.answer(action.view, action.answers))
 
+    @app.post("/api/foresee")
+    def foresee(action: Answering) -> Response:
+        return answer(lambda: session.foresee(action.view, action.answers))
+
     @app.post("/api/cast")
     def cast(action: Recasting) -> Response:
         return answer(lambda: session.recast(action.view, action.character, action.becomes))

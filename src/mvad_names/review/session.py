@@ -110,20 +110,18 @@ class Session:
         return self._save(view, faces=state.movie.mark(face, starts), settles=_settles(view, state, [face]))
 
     def answer(self, view: View, answers: list[MentionAnswer]) -> dict[str, Any]:
-        """A name for a SOMEONE is also the name of the face that is meant."""
         state = self._state_of(view, [answer.face for answer in answers if answer.face is not None])
-        names = {
-            one.face: one.character
-            for one in answers
-            if one.face is not None and one.character and one.character not in (UNKNOWN, WRONG)
-            if one.pointed or bears_name(state, one.face, one.clip, one.character, one.beside_name)
-        }
-        known = {face for face, name in names.items() if _has_label(state, face, name)}
-        faces = [mark for face in names.keys() - known for mark in state.mark([face], names[face], view.reviewer)]
-        mentions = [
-            state.movie.mention(**answer.model_dump(exclude={"face", "pointed", "beside_name"})) for answer in answers
-        ]
-        return self._save(view, mentions=mentions, faces=faces)
+        return self._save(view, **_mentions_and_faces(state, answers, view.reviewer))
+
+    def foresee(self, view: View, answers: list[MentionAnswer]) -> dict[str, Any]:
+        """The `question` that would follow these answers. Nothing is saved, but to give them next takes no time."""
+        state = self._state_of(view, [answer.face for answer in answers if answer.face is not None])
+        said = _mentions_and_faces(state, answers, view.reviewer)
+        state.sync([*self.log.read(), self.log.draft(view.reviewer, state.movie.name, knows=view.knows, **said)])
+        try:
+            return {"question": caption_board(state, view)["question"]}
+        finally:
+            state.sync(self.log.read())
 
     def recast(self, view: View, character: str, becomes: str | None) -> dict[str, Any]:
         """Rename a character, merge them into another, or with no new name remove them."""
@@ -176,6 +174,22 @@ class Session:
         """How many decisions and undos no run has read, and whether the last run stopped before it applied its own."""
         pending = len(self.snapshots.latest().ingested ^ {decision.id for decision in decisions})
         return {"pending": pending, "unfinished": is_unfinished(self.project)}
+
+
+def _mentions_and_faces(state: MovieState, answers: list[MentionAnswer], reviewer: str) -> dict[str, Any]:
+    """The fields of a `Decision`. A name for a SOMEONE is also the name of the face that is meant."""
+    names = {
+        one.face: one.character
+        for one in answers
+        if one.face is not None and one.character and one.character not in (UNKNOWN, WRONG)
+        if one.pointed or bears_name(state, one.face, one.clip, one.character, one.beside_name)
+    }
+    new = {face: name for face, name in names.items() if not _has_label(state, face, name)}
+    words = (answer.model_dump(exclude={"face", "pointed", "beside_name"}) for answer in answers)
+    return {
+        "mentions": [state.movie.mention(**one) for one in words],
+        "faces": [mark for face, name in new.items() for mark in state.mark([face], name, reviewer)],
+    }
 
 
 def _settles(view: View, state: MovieState, faces: list[int]) -> bool:

@@ -25,6 +25,8 @@ SURE_FACE = 0.9
 """A face this likely to be a character may stand for them in the cast list."""
 TYPICAL_SAMPLE = 32
 """A face that stands for many is chosen among the first so many, so that it changes little as they grow."""
+INFERRED = "joined", "identities", "someones", "proposals"
+"""The cached properties of `MovieState` that any decision may change."""
 
 
 class MovieState:
@@ -42,6 +44,7 @@ class MovieState:
         self._unmatched_mentions = 0
         self._contents = set(movie.videos["sha256"].tolist())
         self._read: tuple[object, movies.Movie] | None = None
+        self._previous: tuple[object, dict[str, Any]] = None, {}
 
     def sync(self, decisions: list[Decision]) -> None:
         """Catch up with the decisions in force, whoever made them."""
@@ -61,9 +64,12 @@ class MovieState:
             self.people, unmatched = review_people(found, cast, self._corrector, rows, self._names)
             self._corrections, self._unmatched_mentions = corrections, len(unmatched)
             vars(self).pop("sightings", None)
+        # What was inferred for the decisions before is kept, for an undo, or for an answer that was foreseen.
+        (content, inferred), cached = self._previous, vars(self)
+        self._previous = _content(self._decisions), {name: cached.pop(name) for name in INFERRED if name in cached}
         self._decisions = decisions
-        for stale in ("joined", "identities", "someones", "proposals"):
-            vars(self).pop(stale, None)
+        if content == _content(decisions):
+            cached.update(inferred)
 
     @cached_property
     def joined(self) -> movies.Movie:
@@ -190,3 +196,8 @@ class MovieState:
         lost = Counter(self._ledger.add(rows)["decision"].tolist())
         self._unmatched_faces.update({decision.id: lost[decision.id] for decision in new})
         self.verdicts = {self.movie.number[name]: verdict for name, verdict in self._ledger.verdicts.items()}
+
+
+def _content(decisions: list[Decision]) -> object:
+    """The same for a draft as for the decision that is then saved."""
+    return decisions[:-1], [last.model_copy(update={"id": None, "at": None}) for last in decisions[-1:]]

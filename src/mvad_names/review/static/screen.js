@@ -18,8 +18,8 @@ export class Screen {
   #at = 0; // the frame on screen, counted from the clip's first
   #what;
 
-  /** `onbox(face, event)` hears of clicks, and `onframe()` of each frame. */
-  constructor(element, { onbox, onframe = () => {}, onloaded = () => {} }) {
+  /** `onbox(face, event)` hears of clicks, `onframe()` of each frame, and `onready()` that the video has loaded or failed. */
+  constructor(element, { onbox, onframe = () => {}, onready = () => {} }) {
     element.append($("#screen-template").content.cloneNode(true));
     Object.assign(this, { onbox, onframe, $: (selector) => element.querySelector(selector) });
     const video = (this.video = this.$("video"));
@@ -30,13 +30,14 @@ export class Screen {
     video.requestVideoFrameCallback(follow);
     video.onloadeddata = () => {
       this.#say();
-      onloaded();
+      onready();
     };
     video.onplay = video.onpause = () => fill(this.$(".play span"), video.paused ? "Play" : "Pause");
     video.onvolumechange = () => fill(this.$(".sound span"), video.muted ? "Sound off" : "Sound on");
     video.onerror = async () => {
       const answer = await fetch(video.src).then((response) => response.json()).catch(() => null);
       this.#say(answer?.detail ?? "This browser cannot play H.264 video, or the server has stopped.");
+      onready();
     };
     this.$(".seek").oninput = (event) => this.hold(event.target.valueAsNumber - this.#at);
     this.$(".play").onclick = () => this.toggle();

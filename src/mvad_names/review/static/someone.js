@@ -1,6 +1,6 @@
 // One SOMEONE: its clip, the proposed name, and the face that is meant.
 
-import { portrait, view } from "./api.js";
+import { portrait, post, view } from "./api.js";
 import { drawCaption } from "./captions.js";
 import { digitKeys, pickName } from "./cast.js";
 import { $, button, fill, h, likelihood, slice } from "./dom.js";
@@ -10,7 +10,7 @@ import { Screen, clipAddress, nameOf, partAt } from "./screen.js";
 
 const STAYS = { value: "unknown", text: "Stays SOMEONE", note: "outside the cast, or impossible to tell" };
 
-const screen = new Screen($("#someone .screen"), { onbox: answerWith, onloaded: prepareNext });
+const screen = new Screen($("#someone .screen"), { onbox: answerWith, onready: prepareNext });
 let question; // with the reviewer's own choice of `face` and `label` once they have `pointed`
 
 const isAnswered = () => view.queue === "answered" && !question.pointed;
@@ -54,16 +54,24 @@ function drawFace(face) {
   return h("button.person", attributes, h("img", { src: portrait(face.face), alt: "" }), h("small.cut", {}, nameOf(face.parts[0])));
 }
 
-/** The next question's clip is converted while this one plays. */
-function prepareNext() {
-  const next = state.questions[state.position - state.before + 1];
-  if (next?.clip) fetch(clipAddress({ clip: next.clip, face: next.face }), { headers: { Range: "bytes=0-0" } }).catch(() => {});
+function answers(character, beside_name = false) {
+  const { clip, caption, text, start, end, face, pointed } = question;
+  return [{ clip, caption, text, start, end, character, face, pointed, beside_name }];
 }
 
-function give(character, beside_name = false) {
-  if (!question || character === undefined) return;
-  const { clip, caption, text, start, end, face, pointed } = question;
-  decide("mentions", { answers: [{ clip, caption, text, start, end, character, face, pointed, beside_name }] });
+/** While this clip plays, the server works out what the likeliest answer leads to, and converts that clip. */
+async function prepareNext() {
+  if (!question) return;
+  try {
+    const { question: next } = await post("/api/foresee", { view, answers: answers(question.label ?? STAYS.value) });
+    if (next) await fetch(clipAddress({ clip: next.clip, face: next.face }), { headers: { Range: "bytes=0-0" } });
+  } catch {
+    // Any fault is told when the reviewer gets there.
+  }
+}
+
+function give(character, besideName) {
+  if (question && character !== undefined) decide("mentions", { answers: answers(character, besideName) });
 }
 
 const giveAtOnce = ifSeen(give);
