@@ -64,7 +64,7 @@ def window(state: MovieState, face: int | None, clip: str | None) -> Window:
         raise UserError("The video has no frame at this time. If `dvc repro` is running, let it end and reload.")
     times = frames["time"].to_numpy()
     clips = clips.assign(start=clips["start"] - times[0], end=clips["end"] - times[0])
-    return Window(video, int(frames["frame"].iloc[0]), times[0], (times - times[0]).round(4).tolist(), clips)
+    return Window(video, int(frames["frame"].iloc[0]), float(times[0]), (times - times[0]).round(4).tolist(), clips)
 
 
 def describe(state: MovieState, shown: Window) -> dict[str, Any]:
@@ -86,6 +86,7 @@ def describe(state: MovieState, shown: Window) -> dict[str, Any]:
         "name": shown.video["file"],
         "aspect": shown.aspect,
         "first_frame": shown.first_frame,
+        "first_time": shown.first_time,
         "times": shown.times,
         "faces": faces,
         "captions": [_caption(state, row) for row in captions.itertuples()],

@@ -3,7 +3,7 @@
 import { view } from "./api.js";
 import { applyButton, drawApply, unapplied } from "./apply.js";
 import { drawCast } from "./cast.js";
-import { $, fill, h, number, progressBar } from "./dom.js";
+import { $, count, fill, h, meter, number, progressBar } from "./dom.js";
 import { facePane } from "./faces.js";
 import { go, onState, redo, state, undo } from "./movie.js";
 import { CAPTION_QUEUES, QUEUES, drawQuestions, drawQueues } from "./panels.js";
@@ -32,9 +32,9 @@ onState((leaving) => {
   pane.element.hidden = !question;
   $("#board").hidden = false;
   $("#support").hidden = pane !== facePane;
-  fill($("#movie-progress"), progressBar(state.progress));
+  fill($("#movie-progress"), view.queue in CAPTION_QUEUES ? captionProgress(state.queues) : progressBar(state.progress));
   Object.assign($("#undo"), { hidden: false, disabled: !state.undo, title: state.undo?.text ?? "" });
-  Object.assign($("#redo"), { hidden: !state.redo });
+  $("#redo").hidden = !state.redo;
   drawQueues(state, go);
   drawQuestions(state, go);
   drawCast((name) => pane.choose?.(name));
@@ -48,11 +48,15 @@ export function turnTo(next) {
   for (const other of PANES) other.element.hidden = other !== pane;
 }
 
+function captionProgress({ someone, answered }) {
+  return h("div.progress", {}, meter([answered], answered + someone), `${count(someone, "SOMEONE")} left`);
+}
+
 function drawFinished(question, paged) {
   $("#finished").hidden = Boolean(question);
   const waiting = ["open", "disputed", "check", "someone"].find((queue) => state.queues[queue]);
   const nothing = state.progress.faces || view.queue in CAPTION_QUEUES ? EMPTY[view.queue] : "No face was found in this movie";
-  const onward = (queue) => h("button", { onclick: () => go({ queue, order: "doubt", question: null }) }, `${QUEUES[queue]}: ${number(state.queues[queue])}`);
+  const onward = (queue) => h("button", { onclick: () => go({ queue, order: "doubt", question: null }) }, `Next queue: ${QUEUES[queue]} (${number(state.queues[queue])})`);
   const left = unapplied(state, state.progress);
   fill(
     $("#finished"),

@@ -1,13 +1,13 @@
 // The cast list, and choosing, renaming, merging and removing characters.
 
 import { view } from "./api.js";
-import { $, h, number, slice, update } from "./dom.js";
+import { $, count, h, slice, update } from "./dom.js";
 import { NO_CHARACTER } from "./labels.js";
 import { decide, names, state } from "./movie.js";
 import { thumbnail } from "./panels.js";
 import { pick } from "./picker.js";
 
-const REMOVE = { value: null, text: "Remove from the cast", note: "its words are no mention, and its faces outside the cast" };
+const REMOVE = { value: null, text: "Remove from the cast", note: "a false name: the words stay" };
 const sameLetters = (one, other) => one.toLowerCase() === other.toLowerCase();
 
 /** `keys` for the digits, each of which calls `give` with that member of the cast. */
@@ -46,7 +46,7 @@ export function drawCast(choose) {
         { onclick: () => choose(name) },
         face == null ? h("span.initial", {}, slice(name, 0, 1)) : thumbnail(face),
         h("span.cut", {}, name),
-        faces > 0 && h("small", {}, number(faces)),
+        faces > 0 && h("small", {}, count(faces, "face")),
         h("kbd", {}, index < 9 && index + 1),
       ),
       h("button.edit", { title: "Rename, merge or remove", "aria-label": `Rename ${name}`, onclick: () => renameCharacter(name) }, "✎"),

@@ -39,18 +39,18 @@ export const slice = (text, start, end) => [...text].slice(start, end).join("");
 
 export const button = (spec, text, key, onclick, disabled) => h(spec, { onclick, disabled }, h("span.cut", {}, text), key && h("kbd", {}, key));
 
-const SURE_PERCENT = 80;
+const SURE_PERCENT = 90; // as `SURE` in caption_board.py, so that a green badge means one thing
 
 export function likelihood(confidence) {
   const percent = Math.min(99, Math.round(100 * confidence));
   return confidence != null && h(percent >= SURE_PERCENT ? "span.badge.sure" : "span.badge", {}, `${percent}% likely`);
 }
 
-/** Bars one over another, for shares from 0 to 1. */
-export function meter(shares) {
-  const bars = shares.map((share) => {
+/** Bars one over another, each for a part of the `whole`. */
+export function meter(parts, whole = 1) {
+  const bars = parts.map((part) => {
     const bar = h("i");
-    bar.style.width = `${100 * share}%`;
+    bar.style.width = `${(100 * part) / Math.max(whole, 1)}%`;
     return bar;
   });
   return h("div.meter", {}, bars);
@@ -58,10 +58,10 @@ export function meter(shares) {
 
 export function progressBar({ faces, reviewed, checked }) {
   const hint = { title: `${number(reviewed)} reviewed, ${number(checked)} of them by a second reviewer` };
-  const bars = meter([reviewed, checked].map((done) => done / Math.max(faces, 1)));
-  return h("div.progress", hint, bars, `${number(reviewed)} of ${count(faces, "face")}`);
+  return h("div.progress", hint, meter([reviewed, checked], faces), `${number(reviewed)} of ${count(faces, "face")}`);
 }
 
+const ALERT_MS = 10_000; // long enough to read two lines
 let alertTimer;
 
 export function warn(message) {
@@ -69,7 +69,7 @@ export function warn(message) {
   alert.togglePopover(false); // shown anew, it rises above any open dialog
   alert.showPopover();
   clearTimeout(alertTimer);
-  alertTimer = setTimeout(() => alert.togglePopover(false), 10000);
+  alertTimer = setTimeout(() => alert.togglePopover(false), ALERT_MS);
 }
 
 /** Run the action that `keys` has for a key press. A held key repeats only if it moves. */

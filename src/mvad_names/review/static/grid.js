@@ -3,7 +3,7 @@
 import { fill, h } from "./dom.js";
 
 const BATCH = 32; // tiles are made as they come into view, so that a thousand faces show as fast as ten
-const FEW = 20;
+const FEW = 20; // so many faces have room to be shown larger
 
 export class Grid {
   faces = [];

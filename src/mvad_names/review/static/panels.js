@@ -24,6 +24,7 @@ export function drawQueues(state, go) {
       h("small", {}, number(state.queues[queue])),
     );
   fill($("#queues"), h("h2", {}, "Faces"), Object.entries(FACE_QUEUES).map(row), h("h2", {}, "Captions"), Object.entries(CAPTION_QUEUES).map(row));
+  $("#queues [aria-current=true]").scrollIntoView({ block: "nearest", inline: "nearest" });
   const tab = ([order, name]) =>
     h("button", { "aria-current": String(order === view.order), onclick: () => go({ order, question: null }) }, name, order === "sure" && h("small", {}, number(state.sure)));
   fill($("#orders"), view.queue === "someone" && Object.entries(ORDERS).map(tab));
@@ -31,8 +32,15 @@ export function drawQueues(state, go) {
 
 export function drawQuestions(state, go) {
   // The confidence is left out, or every answer would lay out every row again.
-  const rows = state.questions.map(({ id, label, size, face, text }) => ({ id, label, size, face, text, token: view.token, current: id === view.question }));
-  update($("#questions"), rows, ({ id, label, size, face, text, current }) =>
+  const rows = state.questions.map(({ id, label, size, face, text, start }) => ({
+    id,
+    face,
+    name: text && label === "unknown" ? "Not named" : heading({ label }),
+    note: text ? `${start ? "…" : ""}${slice(text, start)}` : count(size, "face"),
+    token: view.token,
+    current: id === view.question,
+  }));
+  update($("#questions"), rows, ({ id, face, name, note, current }) =>
     h(
       "li",
       {},
@@ -40,7 +48,7 @@ export function drawQuestions(state, go) {
         "button.row",
         { "aria-current": String(current), onclick: () => go({ question: id }) },
         face != null && thumbnail(face),
-        h("span.cut", {}, text && label === "unknown" ? "Not named" : heading({ label }), h("small.cut", {}, text ?? count(size, "face"))),
+        h("span.cut", {}, name, h("small.cut", {}, note)),
       ),
     ),
   );

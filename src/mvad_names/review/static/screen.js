@@ -7,6 +7,8 @@ import { title } from "./labels.js";
 const INSIDE_FRAME = 0.002; // seconds, so that a time falls just inside its frame, whatever the browser rounds
 const NEAR_TOP = 0.05; // of the picture's height: a name above such a box would be cut off
 
+const clock = (seconds) => new Date(1000 * seconds).toISOString().slice(11, 19).replace(/^00:/, "");
+
 export const partAt = (face, frame) => face.parts.findLast((part) => part.first_frame <= frame) ?? face.parts[0];
 export const nameOf = ({ label, decided, tied = [] }) => `${title(label) ?? tied.join(" or ")}${decided ? "" : "?"}`;
 export const clipAddress = (what) => address("/media/clip", about(what));
@@ -149,7 +151,7 @@ export class Screen {
       element.firstChild.textContent = (chosen && this.proposal) || nameOf(partAt(face, this.frame));
     });
     this.$(".seek").value = this.#at;
-    fill(this.$(".frame-number"), `frame ${this.frame}`);
+    fill(this.$(".frame-number"), `${clock(this.clip.first_time + this.seconds)} · frame ${this.frame}`);
     this.onframe();
   }
 }
