@@ -20,8 +20,11 @@ def log(tmp_path):
     return Log(tmp_path)
 
 
-def change(log, character, becomes=None, movie="Film"):
-    return log.append("Rae", movie, cast=CastChange(character=character, becomes=becomes, sha256="hash")).id
+def change(log, character, becomes=None, movie="Film", aware=True):
+    knows = [earlier.id for earlier in log.read() if earlier.cast and aware]
+    return log.append(
+        "Rae", movie, cast=CastChange(character=character, becomes=becomes, sha256="hash"), knows=knows
+    ).id
 
 
 def label(log, name, field="faces", movie="Film", **more):
@@ -75,6 +78,22 @@ def test_two_names_can_be_swapped(log):
         change(log, *step)
     assert labels(log) == ["Ben", "Ana"]
     assert review(log, "{Ana} greets {Ben}.")[0] == "Ben greets Ana."
+
+
+@pytest.mark.parametrize(
+    ("second", "names"),
+    [
+        (("Ana", "Annie"), ["Annie", "Ben"]),
+        (("Ana", "Anna"), ["Anna", "Ben"]),
+        (("Ben", "Ana"), ["Anna", "Anna"]),
+    ],
+)
+def test_a_change_made_unaware_of_a_rename_is_about_the_same_person(log, second, names):
+    label(log, "Ana")
+    label(log, "Ben")
+    change(log, "Ana", "Anna")
+    change(log, *second, aware=False)
+    assert (labels(log), review(log, "{Ana} greets {Ben}.")[0]) == (names, "{} greets {}.".format(*names))
 
 
 def test_a_rename_follows_its_movie_into_another_folder(log):

@@ -1,5 +1,7 @@
 import pandas as pd
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from mvad_names.decisions.mentions import Corrector
 from mvad_names.tables.captions import MENTIONS
@@ -35,6 +37,15 @@ def test_a_missed_name_a_false_one_and_the_wrong_character_are_corrected():
         [("old", "Will", 0, "Will Junior"), ("old", "the doctor", 19, "Ana")],
         0,
     )
+
+
+@given(st.lists(st.sampled_from([", ", " and ", ". ", "'s ", " nods. ", "s "]), min_size=1, max_size=4))
+@example([", ", " and ", " run."])
+def test_each_blank_of_a_caption_takes_its_own_answer(after):
+    text = "".join(f"[...]{words}" for words in after)
+    starts = [start for start in range(len(text)) if text[start] == "["]
+    answers = [said(f"{text[:start]}|[...]|{text[start + 5 :]}", f"At {start}") for start in starts]
+    assert apply([("old", 19, text)], *answers) == ([("old", "[...]", start, f"At {start}") for start in starts], 0)
 
 
 def test_the_later_of_two_corrections_stands():

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from mvad_names.decisions.mentions import is_blank
-from mvad_names.decisions.records import Decision, Face, Mention
+from mvad_names.decisions.records import CastChange, Decision, Face, Mention
 from mvad_names.tables.naming import UNKNOWN
 from mvad_names.tables.review import REWRITES
 
@@ -27,16 +27,24 @@ def with_todays_names(decisions: list[Decision], videos: pd.DataFrame) -> list[D
     if not any(decision.cast for decision in decisions):
         return decisions
     moved = _moved_movies(decisions, videos)
-    changes = defaultdict(list)
-    for decision in decisions:
-        if decision.cast:
-            changes[moved.get(decision.movie, decision.movie)].append((decision.id, decision.cast))
-    current = []
-    for decision in decisions:
-        movie = moved.get(decision.movie, decision.movie)
-        unseen = [(change.character, change.becomes) for name, change in changes[movie] if name not in decision.knows]
-        current.append(decision.model_copy(update={"movie": movie}) if decision.cast else _renamed(decision, unseen))
-    return current
+    changes: dict[str, dict[str, CastChange]] = defaultdict(dict)
+
+    def unseen(decision: Decision, movie: str) -> dict[str, str | None]:
+        others = (change for name, change in changes[movie].items() if name not in decision.knows)
+        return _outcome((change.character, change.becomes) for change in others)
+
+    movies = [moved.get(decision.movie, decision.movie) for decision in decisions]
+    for decision, movie in zip(decisions, movies, strict=True):
+        if change := decision.cast:  # made on two clones, the second of two renames is about the first's new name
+            names, said = unseen(decision, movie), {"character": change.character, "becomes": change.becomes}
+            today = {field: names.get(name) or name for field, name in said.items() if name}
+            changes[movie][decision.id] = change.model_copy(update=today)
+    return [
+        decision.model_copy(update={"movie": movie, "cast": changes[movie][decision.id]})
+        if decision.cast
+        else _renamed(decision, unseen(decision, movie))
+        for decision, movie in zip(decisions, movies, strict=True)
+    ]
 
 
 def new_names(decisions: pd.DataFrame) -> NewNames:
@@ -117,8 +125,7 @@ def _outcome(steps: Iterable[tuple[str, str | None]]) -> dict[str, str | None]:
     return names
 
 
-def _renamed(decision: Decision, steps: list[tuple[str, str | None]]) -> Decision:
-    names = _outcome(steps)
+def _renamed(decision: Decision, names: dict[str, str | None]) -> Decision:
     used = [
         *(face.label for face in decision.faces + decision.refusals),
         *(one.character or one.refused for one in decision.mentions),

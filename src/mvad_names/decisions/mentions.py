@@ -132,10 +132,13 @@ class _Captions:
                     whole and not (adds and gap[number] > 0)
                 )
             if matches:
-                ranked.append(((agreeing, whole, -float(gap[number])), place))
+                # Words alone do not tell the first two of "[...], [...] and [...]" apart.
+                text = self._rows[number].text
+                exact = (text[: place.start], text[place.end :]) == (decision.before, decision.after)
+                ranked.append(((agreeing, whole, -float(gap[number]), exact), place))
         if not ranked and not same_clip:
             ranked = [
-                ((agreeing, whole, 0.0), place)
+                ((agreeing, whole, 0.0, False), place)
                 for row in self._rows
                 for place, agreeing, whole in _occurrences(row, decision)
                 if agreeing >= TELLING_WORDS
@@ -152,8 +155,8 @@ def _occurrences(row: Any, decision: Any) -> Iterator[tuple[_Place, int, bool]]:
     forms = {decision.words, *(unicodedata.normalize(form, decision.words) for form in ("NFC", "NFD"))}
     spelt = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(forms))
     pattern = re.sub("['\u2019]", "['\u2019]", spelt)
-    # Not `\b`: a mention may end in a bracket, and some scripts put no space between words.
-    for found in re.finditer(rf"(?<![a-z])(?:{pattern})(?![a-z])", row.text, re.IGNORECASE):
+    edge = "(?!(?<=[a-z])[a-z])"  # not `\b`: a mention may end in a bracket, and some scripts have no spaces
+    for found in re.finditer(f"{edge}(?:{pattern}){edge}", row.text, re.IGNORECASE):
         sides = [
             (_words(decision.before)[::-1], _words(row.text[: found.start()])[::-1]),
             (_words(decision.after), _words(row.text[found.end() :])),
