@@ -46,6 +46,12 @@ def test_a_movie_with_no_splits_is_split_beside_those_that_have_them(repack, foo
     assert TrackDataset(release, footage, "test").index.track.tolist() == ["HEIST/HEIST_DVS2/0/32"]
 
 
+def test_movies_with_no_splits_stay_whole_on_request(repack, footage):
+    release = repack((SPLIT, lambda rows: rows[:0]), parameters={"split": {"by": "movie", "val": 0.1, "test": 0.1}})
+    found = [TrackDataset(release, footage, split).index.movie.tolist() for split in ("train", "test")]
+    assert found == [["Café <1>"] * 4, ["HEIST"] * 4]
+
+
 def test_an_empty_split_says_why(packed, footage):
     with pytest.warns(UserWarning, match="No track in the val split shows a named character"):
         assert len(TrackDataset(packed, footage, "val")) == 0

@@ -142,7 +142,7 @@ def _index(
     rows = rows.merge(tables.appearances[["track", "clip"]], how="left", on="track", validate="1:m")
     rows = rows.merge(tables.splits[["clip", "split"]], how="left", on="clip", validate="m:1")
     if split and tables.splits.empty and not release.manifest.blind:
-        rows["split"] = _split_in_time(tables, release.manifest.parameters["split"]).reindex(rows.trajectory).array
+        rows["split"] = _split_in_order(release, tables).reindex(rows.trajectory).array
     rows = rows[rows.split == split] if split else rows
     places = box_rows(rows, tables.boxes)
     rows = rows.assign(
@@ -151,11 +151,18 @@ def _index(
     return rows.fillna({"clip": "", "caption": ""}), tables.boxes[sides].to_numpy()[places]
 
 
-def _split_in_time(tables: Tables, shares: dict[str, float]) -> pd.Series:
-    """Each trajectory's split: a movie's first tracks are train and its last test, so that few scenes are in two."""
+def _split_in_order(release: Release, tables: Tables) -> pd.Series:
+    """Each trajectory's split: a movie's first tracks are train and its last test, so that few scenes are in two.
+
+    With `split.by: movie`, the first of the movies with no split clip is train, and the last is test.
+    """
+    params = release.manifest.parameters["split"]
     faces = tables.trajectories.assign(order=tables.trajectories.video.map(natural))
     ordered = faces.sort_values(["order", "first_frame"], kind="stable").trajectory
     tracks = tables.tracks.trajectory.value_counts().reindex(ordered, fill_value=0)
-    middles = (tracks.cumsum() - tracks / 2) / max(tracks.sum(), 1)
-    bounds = [1 - shares["val"] - shares["test"], 1 - shares["test"]]
-    return pd.Series(np.array(SPLIT_NAMES)[np.searchsorted(bounds, middles)], tracks.index)
+    places = (tracks.cumsum() - tracks / 2) / max(tracks.sum(), 1)
+    if params.get("by") == "movie":
+        unsplit = pd.Index(release.movies).difference(release.splits.movie.unique())
+        places[:] = unsplit.get_indexer(faces.movie) / max(len(unsplit) - 1, 1)
+    bounds = [1 - params["val"] - params["test"], 1 - params["test"]]
+    return pd.Series(np.array(SPLIT_NAMES)[np.searchsorted(bounds, places)], tracks.index)
