@@ -69,5 +69,11 @@ def test_two_copies_of_one_mix_have_no_narration(film, heard, noise):
     assert heard(film[0], 2 * film[0] + 0.1 * film[0] * np.sign(noise(40, 2))) == ([], 0)
 
 
+def test_a_moment_that_a_codec_renders_badly_is_no_narration(film, heard, noise):
+    mix, moment = 2 * film[0], slice(20 * RATE, 22 * RATE)
+    mix[moment] *= 1 + 0.2 * np.sign(noise(2, 2))  # noise 14 dB under the sound, which has none elsewhere
+    assert heard(film[0], mix) == ([], 0)
+
+
 def test_two_films_have_nothing_in_common(film, sound, noise):
     assert align(sound(film[0]), sound(noise(40, 1)))[1] == []

@@ -22,6 +22,7 @@ SAMPLED_PIECES = 40  # that the leftover is measured on
 LEFTOVER_QUANTILE = 0.3  # of their frames: the narrator may talk over more than half of them
 HEADROOM = 30  # times the usual leftover, for a cell to be narration; that of a loud voice is 10 times the usual
 MIN_SHARE = 0.5  # of a frame's power, in such cells
+MIN_AUDIBLE = 0.2  # of the described mix's power, which is -7 dB: a narrator is mixed to be heard, unlike codec noise
 MIN_FRAMES = 5  # in a row; a shorter difference is a click
 HOLD_FRAMES = 15  # kept either side, for soft starts and ends of words
 
@@ -32,10 +33,11 @@ def narration(plain: Sound, described: Retimed, pieces: Sequence[Piece]) -> Iter
     """The first sample and the narration of each piece, with silence wherever the two mixes are alike."""
     leftover = _usual_leftover(plain, described, pieces)
     for number, piece in enumerate(progress("Separating the narration", pieces)):
-        residual, masking = _subtract(*_spectra(plain, described, pieces, number))
-        power = _power(residual[SPEECH_BAND])
+        ours, theirs = _spectra(plain, described, pieces, number)
+        residual, masking = _subtract(ours, theirs)
+        power, mix = _power(residual[SPEECH_BAND]), _power(theirs[SPEECH_BAND]).sum(axis=0)
         new = power > HEADROOM * (leftover * masking[SPEECH_BAND] + FLOOR)
-        differs = (power * new).sum(axis=0) > MIN_SHARE * power.sum(axis=0)
+        differs = (power * new).sum(axis=0) > np.maximum(MIN_SHARE * power.sum(axis=0), MIN_AUDIBLE * mix)
         kept = ndimage.maximum_filter1d(ndimage.binary_opening(differs, np.ones(MIN_FRAMES)), 2 * HOLD_FRAMES + 1)
         samples = torch.istft(torch.from_numpy(residual * kept), WINDOW, HOP, window=torch.hann_window(WINDOW))
         yield piece.first, samples.numpy()[MARGIN:][: piece.stop - piece.first]
