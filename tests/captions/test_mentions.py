@@ -153,6 +153,7 @@ WITHOUT_CAST = {
     "an auxiliary as a name": ["She hugs {Will} tightly.", "{Will} waves."],
     "roles by their noun": ["The {Nurse} opens a door.", "The {Captain} lifts a lamp."],
     "a name in a script in capitals": ["{ANNA=Anna} OPENS THE DOOR."],
+    "a letter for a shape": ["In a red V-neck sweater, {Mara} sits.", "A-line skirts swirl.", "{T-Bone} nods."],
     "a pair": ["{Ingrid} and {Ravi} run."],
     "a couple": ["Mr. and {Mrs. Patel} arrive."],
     "initials and suffixes": [

@@ -14,6 +14,7 @@ from mvad_names.captions.people.words import Word
 MAX_NAME_WORDS = 8
 APART = 5  # uses of each word alone for one of the two together, from which they are two people
 _AFTER_PARTICLE = re.compile(rf"^(?:d|l|{'|'.join(sorted(english.PARTICLES))})['\u2019-]")  # d'Artagnan, al-Rashid
+_SHAPE = re.compile(r"[A-Z]-[a-z]|(?i:t-shirt|v-neck|x-ray|u-turn)")  # a capital that is no name's
 
 
 class Phrases:
@@ -73,7 +74,7 @@ class Phrases:
     def _may_be_name(self, words: Sequence[Word], index: int, cased: bool) -> bool:
         word, lexicon = words[index], self._lexicon
         key = word.key
-        if word.tag is not None or word.quoted or key.isdigit():
+        if word.tag is not None or word.quoted or key.isdigit() or _SHAPE.match(word.text):
             return False
         following = words[index + 1] if index + 1 < len(words) and words[index + 1].joined else None
         if cased and not _AFTER_PARTICLE.sub("", word.text)[0].isupper():
