@@ -34,6 +34,11 @@ def test_adding_a_movie_moves_no_clip_of_another_and_pins_hold(new_project, tmp_
     assert set(after["movie"]) == {"first", "second"}
     assert after[after["movie"] == "second"].reset_index(drop=True).equals(before)
 
+    project.set("split.by", "movie")
+    assert "No clip is in val" in run(project, "split")
+    whole = pd.read_parquet(project.data / "split" / "split.parquet")
+    assert set(zip(whole["movie"], whole["split"], strict=True)) == {("first", "train"), ("second", "test")}
+
 
 def test_captions_that_mention_nobody_finish_and_say_so(new_project, tmp_path):
     put(tmp_path, "movie", ["Rain falls."])

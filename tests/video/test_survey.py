@@ -6,6 +6,8 @@ import av
 import pytest
 from av.stream import Disposition
 
+from mvad_names.project.named_files import write_named_files
+from mvad_names.tables.captions import CAPTIONS, CLIPS
 from mvad_names.video.reader import probe
 from mvad_names.video.survey import survey
 
@@ -86,3 +88,16 @@ def test_a_text_stream_comes_out_as_the_file_that_went_in(with_text, suffix, con
 )
 def test_a_stream_of_descriptions_is_marked_and_a_translation_is_passed_over(with_text, marks, endings):
     assert list(surveyed(with_text(".srt", SRT, **marks)).texts) == endings
+
+
+@pytest.mark.slow
+def test_a_single_film_brings_its_stream_of_descriptions_and_gets_a_named_copy(with_text, new_project, tmp_path):
+    content = SRT.replace("Zoë", "SOMEONE")
+    film = with_text(".srt", content, Disposition.descriptions)
+    (tmp_path / "text.srt").unlink()
+    project = new_project(film)
+    project.run("python", "stages/ingest.py")
+    assert CLIPS.read(project.data)[["video", "start", "end"]].to_numpy().tolist() == [["film", 0.5, 1.5]]
+    names = CAPTIONS.read(project.data).assign(start=0, end=len("SOMEONE"), character="Zoë")
+    (copy,) = write_named_files(project.data, names, project.root / "named")
+    assert (copy.name, copy.read_text(encoding="utf-8")) == ("film.stream0.ad.srt", SRT)
