@@ -72,7 +72,7 @@ def cue[F: Callable[[Any], Any]](
     return register
 
 
-@cue(FACE_CUES, prior=1.2, spread=0.4)
+@cue(FACE_CUES, prior=1.4, spread=0.4)
 def phrase(pairs: pd.DataFrame) -> pd.Series:
     return pairs["phrase_score"]
 
