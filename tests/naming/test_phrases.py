@@ -26,7 +26,8 @@ def phrases(caption, verb="do"):
         ("Sub greets Obj and sits down.", ["a person greets someone and sits down", ""]),
         ("Sub greets Obj, who smiles and sits down.", ["a person greets", "a person, who smiles and sits down"]),
         ("Sub greets Obj in a hat and jeans.", ["a person greets", "a person in a hat and jeans"]),
-        ("Sub greets grey-haired Obj.", ["a person greets", "grey-haired a person"]),
+        ("Sub greets grey-haired Obj.", ["a person greets", "a grey-haired person"]),
+        ("The Sub waits.", ["a person waits"]),
         ("Sub stops. She kneels.", ["a woman stops. she kneels"]),
         (
             "Sub stands. Sub folds her arms and glares at him.",

@@ -11,6 +11,7 @@ from mvad_names.naming.decide import PRIOR
 from mvad_names.naming.fill import name_mentions
 from mvad_names.naming.movies import MENTION
 from mvad_names.naming.pictures import score_phrases, score_pronouns
+from mvad_names.naming.presence import presence
 from mvad_names.project import texts
 
 WORDS = ["red", "blue", "green", "black", "man", "woman"]
@@ -27,7 +28,7 @@ def embed(sentences):
 def described(film, said):
     """`said` are the phrases of the film's mentions."""
     looks = embed(film.trajectories["cluster"].map(WORN))
-    persons = film.trajectories.assign(embedding=list(looks))
+    persons = film.trajectories.assign(embedding=list(looks), frame=0)
     phrases = film.mentions[MENTION].assign(phrase=pd.array(said, "str"), pronoun=None, same=False)
     return film.described(
         phrases, score_phrases(phrases, film.presence, persons, embed), score_pronouns(persons, embed)
@@ -49,6 +50,16 @@ def test_a_guest_is_pointed_at_and_stays_someone(movie):
 def test_words_that_suit_nobody_in_view_leave_someone(movie):
     film = movie([*SEEN, ("a", "?"), ("a", "?")], PORTRAITS)
     assert name_mentions(described(film, ["in red", "in blue"]), PRIOR, 0.6)["written"].tolist() == [True, False]
+
+
+def test_a_long_take_is_judged_by_its_pictures_from_the_clips_own_time(movie):
+    """The take lasts 2 s, and its person changes from red to blue. The last clip holds no picture."""
+    film = movie([("a", "")])
+    clips = pd.DataFrame({"clip": ["c0", "c1", "c2"], "video": "c0", "start": [0, 0.8, 1.6], "end": [0.8, 1.6, 2]})
+    persons = pd.DataFrame({"trajectory": "c0/a", "frame": [10, 30], "embedding": list(embed(["red", "blue"]))})
+    phrases = clips[["clip"]].assign(movie="m", caption=0, start=0, phrase="in blue")
+    red, blue, later = score_phrases(phrases, presence(clips, film.trajectories, film.videos), persons, embed)["score"]
+    assert red < 0 < later < blue
 
 
 def labels(film):

@@ -9,7 +9,8 @@ VIDEOS = pd.DataFrame({"video": ["film"], "width": 200, "height": 100, "fps": 10
 
 def faces(*rows):
     columns = ["trajectory", "start", "end", "x_min", "y_min", "x_max", "y_max"]
-    return pd.DataFrame(rows, columns=columns).assign(video="film", score=1.0)
+    frames = {"first_frame": pd.col("start") * 10, "last_frame": pd.col("end") * 10}
+    return pd.DataFrame(rows, columns=columns).assign(video="film", score=1.0, **frames)
 
 
 def test_a_cue_holds_the_part_of_a_trajectory_in_its_window():

@@ -29,6 +29,7 @@ _LOOSE_END = re.compile(r"(?:[ ,;.!?]|\b(?:and|as|but|that|then|when|where|while
 _OWN = re.compile(rf"{_MARK}.*?\b(?:(he|she)\b|(his|her) \w)")
 _OTHER = re.compile(r"\b(him|her)\b(?= ?(?:[,;.!?]|$)| (?:an?|and|as|by|from|in|on|the|to|with)\b)")
 _PRONOUNS = {"he": "he", "his": "he", "him": "he", "she": "she", "her": "she"}
+_NOUN_PHRASE = re.compile(rf"(?:\b(?:an?|the) )?(\w+-\w+ )?{_MARK}")  # "the X", "dark-haired X"
 _SAME = re.compile(rf"\b(?:the|that) same {_MARK}")
 
 
@@ -84,4 +85,5 @@ def _phrase(stretch: str, verb: str | None, pronoun: str) -> str | None:
     words = _LOOSE_END.sub("", " ".join(_OTHER.sub("someone", stretch).split()))
     if len(re.findall(r"\w+", words)) <= (verb in SPEECH):
         return None
-    return words.replace(_MARK, NOUNS.get(pronoun, PERSON)).lstrip(" ,;.")
+    noun = NOUNS.get(pronoun, PERSON).removeprefix("a ")
+    return _NOUN_PHRASE.sub(rf"a \g<1>{noun}", words).lstrip(" ,;.")

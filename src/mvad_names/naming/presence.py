@@ -21,7 +21,8 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
     Columns: `clip`, `trajectory`, `share` (of the clip's time), `size` (face height over frame height), `side` (0 in
     the middle, 1 at the left or right edge), `clear` (high if sharp and turned to the camera), `when` (the middle
     of its stay, from 0 to 1 in the clip) and `prominence` (share, size and side in one; a clip's rows sum to 1).
-    `label` is that of `trajectories`, if they have one: it is for the pieces of those that review cut.
+    It stays from `first_frame` to `last_frame`. `label` is that of `trajectories`, if they have one: it is for the
+    pieces of those that review cut.
     """
     video = videos.set_index("video").reindex(trajectories["video"])
     width, height, duration = (video[column].to_numpy(float) for column in ("width", "height", "duration"))
@@ -37,6 +38,9 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
     length = np.maximum(closes - opens, LEAST)
     enters, leaves = np.maximum(start[face], opens), np.minimum(end[face], closes)
 
+    first, stop = trajectories["first_frame"].to_numpy()[face], trajectories["last_frame"].to_numpy()[face] + 1
+    rate = (stop - first) / (end - start)[face]
+
     box = trajectories[boxes.FACE].to_numpy(float)
     share = np.maximum((leaves - enters) / length, LEAST)
     size = (boxes.sizes(box)[:, 1] / height).clip(LEAST, 1)[face]
@@ -47,6 +51,8 @@ def presence(clips: pd.DataFrame, trajectories: pd.DataFrame, videos: pd.DataFra
             "clip": clips["clip"].array.take(clip),
             "trajectory": trajectories["trajectory"].array.take(face),
             "label": trajectories.reindex(columns=["label"])["label"].astype("str").array.take(face),
+            "first_frame": first + np.rint((enters - start[face]) * rate),
+            "last_frame": first + np.rint((leaves - start[face]) * rate) - 1,
             "share": share,
             "size": size,
             "side": side,
