@@ -98,7 +98,7 @@ def test_a_few_hidden_names_are_counted_and_not_made_a_percentage(report):
     assert "2 right, 0 wrong, 1 left as SOMEONE, of 3 hidden val names" in summary and "2 right in a test" in text
 
 
-def test_with_no_name_to_hide_the_confidences_say_how_many_are_wrong(report):
+def test_the_confidences_say_how_many_names_are_wrong_also_with_none_to_hide(report):
     summary, text, _ = report((naming.NAMES, lambda rows: rows.assign(confidence=0.25, written=True)))
     assert "not measured" in summary and all("expect about 1 wrong name" in said for said in (summary, text))
 

@@ -1,5 +1,6 @@
 """One movie's timeline, with each character's screen time and who appears with whom."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -46,15 +47,18 @@ def screen_time(faces: pd.DataFrame, videos: pd.DataFrame, clips: pd.DataFrame) 
         stop=np.ceil((offset + rows["end"]) * scale),
     )
     seconds = rows.groupby("character")["seconds"].sum().nlargest(MAX_LANES)
-    lanes = [Lane(str(name), time, _stretches(rows[rows["character"] == name])) for name, time in seconds.items()]
+    drawn = _stretches(rows)
+    lanes = [Lane(str(name), time, drawn[str(name)]) for name, time in seconds.items()]
     return ScreenTime(len(videos), total, lanes, _together(timeline(faces, gap=0)))
 
 
-def _stretches(rows: pd.DataFrame) -> list[tuple[int, int]]:
+def _stretches(rows: pd.DataFrame) -> dict[str, list[tuple[int, int]]]:
+    """Each character's, joined where their columns touch."""
     joined = rows.groupby(chains(Intervals(rows["character"], rows["first"], rows["stop"]), gap=1))
-    return [
-        (int(first), int(stop - first)) for first, stop in zip(joined["first"].min(), joined["stop"].max(), strict=True)
-    ]
+    found = defaultdict(list)
+    for character, first, stop in joined.agg({"character": "first", "first": "min", "stop": "max"}).to_numpy():
+        found[character].append((int(first), int(stop - first)))
+    return found
 
 
 def _together(rows: pd.DataFrame) -> list[tuple[str, str, float]]:

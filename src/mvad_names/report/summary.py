@@ -18,12 +18,12 @@ def summarise(findings: Findings) -> str:
     if totals.someones:
         unnamed = totals.someones - totals.named_someones
         lines["SOMEONE"] = f"{totals.named_someones:,} of {totals.someones:,} filled in, {unnamed:,} left"
+    if totals.expected_wrong:
+        lines["SOMEONE"] += f"; by their confidence, expect {roughly(totals.expected_wrong, 'wrong name')}"
     if scores:
         right, wrong, left = (part(share, scores.mentions) for share in (scores.right, scores.wrong, scores.left))
         hidden = counted(scores.mentions, f"hidden {scores.split} name")
         lines["Accuracy"] = f"{right} right, {wrong} wrong, {left} left as SOMEONE, of {hidden}"
-    elif totals.expected_wrong:
-        lines["Accuracy"] += f"; expect {roughly(totals.expected_wrong, 'wrong name')}"
     if len(findings.unmatched):
         lines["Review"] = f"{counted(len(findings.unmatched), 'decision')} kept, but matching nothing now"
     if findings.stand_in:
