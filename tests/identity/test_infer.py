@@ -135,6 +135,12 @@ def test_a_face_in_another_persons_cluster_gets_its_own_name(movie):
     assert (found["c27/b"], found["c0/a"]) == ("Bob", "Ann")
 
 
+def test_a_man_and_a_woman_in_one_cluster_are_named_apart(movie):
+    evidence = movie([("a", "Ann"), ("a1", "Bob"), ("c", "Cy")] * 6, pronouns={"Ann": "she", "Bob": "he"}).evidence
+    joined = replace(evidence, cluster=evidence.cluster // 2, she=np.tile([5.0, -5, -5], 6))
+    assert sure(by_person(joined)) == {"a": "Ann", "a1": "Bob", "c": "Cy"}
+
+
 def test_a_face_like_a_false_one_is_false_too(movie):
     evidence = movie([("a", "Ann"), ("b", "Bob")] * 3 + [("x", ""), ("x", ""), ("y", "")]).evidence
     found = sure(by_face(evidence, {"c6/x": "wrong"}))

@@ -1,4 +1,7 @@
-"""The faces that are named together: those of one cluster of which reviewers said the same, or nothing."""
+"""The faces that are named together: those of one cluster of which reviewers said the same, or nothing.
+
+A cluster that plainly holds both a "he" and a "she" is two people, however alike the face model finds them.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +13,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from mvad_names.identity.evidence import Answers, Evidence
+
+PLAIN = 2.0
+"""The log-odds of `she`, either way, from which a face's looks leave little doubt."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,10 @@ class Groups:
 
         said, some = decided + 1, refused.any(axis=1)
         said[some] = len(labels) + 1 + np.unique(refused[some], axis=0, return_inverse=True)[1]
-        _, first, group = np.unique(said * faces + evidence.cluster, return_index=True, return_inverse=True)
+        plain = np.sign(evidence.she) * (np.abs(evidence.she) > PLAIN)
+        mostly = np.where(np.bincount(evidence.cluster, plain) > 0, 1, -1)
+        keys = 2 * (said * faces + evidence.cluster) + (plain == -mostly[evidence.cluster])
+        _, first, group = np.unique(keys, return_index=True, return_inverse=True)
         members = sparse.csr_array((np.ones(faces), (group, np.arange(faces))), shape=(len(first), faces))
         return cls(group, members, evidence.cluster[first], decided[first], refused[first])
 
