@@ -37,7 +37,7 @@ def test_clusters_and_names_mostly_follow_the_truth(finished_project):
     labels = table(finished_project, "annotate/labels").set_index("trajectory")["label"]
     named = labels[labels != "unknown"]
     assert len(named) > len(labels) / 4
-    assert (named == truth.set_index("trajectory")["label"][named.index]).mean() > 0.8
+    assert (named == truth.set_index("trajectory")["label"][named.index]).mean() > 0.9
 
 
 def test_a_second_run_only_scans(project):
