@@ -13,7 +13,7 @@ frames:
 track:
   min_face: 0.07  # the smallest face sought, as a share of the picture's shorter side; never under 20 pixels
   min_score: 0.98  # a trajectory is kept if MTCNN is this sure of it in several frames
-  min_frames: 16  # shorter trajectories are dropped
+  min_frames: 3  # shorter trajectories are dropped; under 16 frames a face must be clear, and has no track
   detect_every: 12  # frames between two searches of the whole picture
   follow: onet  # onet: MTCNN's last network, and MIL where that loses the face; mil: MIL alone, as in the paper
   follow_every: 3  # frames between two looks at a known face; the boxes between are interpolated

@@ -77,19 +77,27 @@ def videos_in(folder: Path) -> list[Path]:
     return sorted(path for path in folder.rglob("*") if path.suffix.lower() in EXTENSIONS)
 
 
+def read_sections(settings: list[str]) -> tuple[FramesParams, TrackParams]:
+    document = read_document(CHECKOUT / "params.yaml")
+    document["track"] |= dict(setting.split("=") for setting in settings)
+    return FramesParams.of(document), TrackParams.of(document)
+
+
+def use_one_thread() -> None:
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    threadpool_limits(1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=CHECKOUT.parent / "shared")
     parser.add_argument("--clips", type=Path)
     parser.add_argument("--set", nargs="+", default=[], metavar="NAME=VALUE", help="parameters of `track`")
     args = parser.parse_args()
-    document = read_document(CHECKOUT / "params.yaml")
-    document["track"] |= dict(setting.split("=") for setting in args.set)
-    sections = FramesParams.of(document), TrackParams.of(document)
+    sections = read_sections(args.set)
     score = runpy.run_path(str(args.shared / "tools/score_tracks.py"))["score"]
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
+    use_one_thread()
 
     folders = {name: args.shared / "data" / name for name in ("film", "faceocc2", "asl")}
     run(videos_in(folders["asl"])[:1], *sections)  # loads the networks

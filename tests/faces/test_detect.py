@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 import torch
@@ -12,9 +14,16 @@ from mvad_names.faces.crops import CROP_SIZE, Photo, portrait_crop
 from mvad_names.faces.detect import Detector
 from mvad_names.faces.networks import ONET, PNET, RNET, judge
 from mvad_names.faces.pyramid import Pyramid
+from mvad_names.models.state import read_state
 from mvad_names.video.jpeg import decode
 
 PEOPLE = [(0, 60, 70, 50), (1, 170, 90, 112), (2, 370, 130, 220)]
+
+
+@pytest.fixture(autouse=True)
+def old_format(monkeypatch):
+    """facenet-pytorch loads its weights with a call that today's torch refuses."""
+    monkeypatch.setattr(torch, "load", lambda path: read_state(Path(path)))
 
 
 @pytest.mark.parametrize(

@@ -127,10 +127,23 @@ def test_a_dissolve_between_two_faces_at_the_same_spot_parts_them(studio, length
     assert not 30 < after.crops[0].frame < 29 + length
 
 
-def test_a_clip_shorter_than_a_track_gives_nothing_unless_asked(studio):
-    pictures = [studio.picture((0, 160, 120))] * 5
-    assert studio.track(pictures) == []
-    assert spans(studio.track(pictures, min_frames=1)) == [(0, 4)]
+def test_clear_faces_in_shots_of_a_few_frames_are_kept_unless_min_frames_says_no(studio):
+    shots = [studio.picture((shot, 90 + 140 * (shot % 2), 120), seed=shot) for shot in range(3)]
+    pictures = [picture for picture in shots for _ in range(6)]
+    assert spans(studio.track(pictures)) == [(0, 5), (6, 11), (12, 17)]
+    assert studio.track(pictures, min_frames=16) == []
+
+
+def test_the_boxes_stay_on_a_face_that_a_shaking_camera_throws_about_in_the_dark(studio):
+    places = np.random.default_rng(0).normal([160, 120], 8, (40, 2))
+    (found,) = studio.track([studio.picture((0, *place, 90)) // 4 for place in places])
+    faces = [studio.face(*place, 90) for place in places]
+    assert np.percentile(iou(found.boxes_at(range(40)), faces), 10) > 0.7
+
+
+def test_a_small_face_that_comes_into_a_calm_shot_is_followed_back_to_its_entry(studio):
+    alone, both = studio.picture((0, 100, 120)), studio.picture((0, 100, 120), (1, 250, 80, 36))
+    assert studio.track([alone] * 70 + [both] * 60)[1].first == pytest.approx(70, abs=3)
 
 
 @pytest.mark.parametrize("size", [(2, 2), (16, 16), (400, 8)])

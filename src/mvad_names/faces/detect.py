@@ -15,9 +15,15 @@ from mvad_names.faces.pyramid import Pyramid
 from mvad_names.video.colour import Image
 
 SMALLEST_FACE = 20  # pixels; below this, O-Net sees too little to tell a face
-PROPOSED, SIFTED, DETECTED = 0.7, 0.7, 0.8  # the probability that each network must give
+PROPOSED = {24: 0.9, 48: 0.8, 96: 0.55}
+"""The probability that P-Net must give, by a window's side in the pyramid. Nearly all false windows are small ones."""
+SIFTED, DETECTED = 0.6, 0.8  # and those of R-Net and O-Net
+HOPEFUL = 0.2  # above this, O-Net is asked again: it doubts a face that is badly framed
+PROPOSALS_IOU, SIFTED_IOU = 0.6, 0.5  # of two boxes that overlap by more, only the likelier goes on
+MOST = 0.6  # of a box: if so much lies in another, they show one face
 TIGHT, TIGHTER = 0.92, 0.8  # O-Net's square over the face box: with less background it is surer of a narrow face
-WELL_LIT, MAX_GAIN = 100, 2.5  # darker patches are brightened towards this mean
+WELL_LIT, MAX_GAIN = 100, 4.0  # darker patches are brightened towards this mean
+DIM = 50  # and a whole picture towards this one, since its faces are mostly brighter than the rest
 
 
 class Picture(Protocol):
@@ -56,11 +62,12 @@ class Detector:
         if min(right - left, bottom - top) < 2 * PNET.side:
             return []
         origin = np.array([left, top, left, top])
-        pyramid = Pyramid(picture.rgb(*size)[top:bottom, left:right])
+        pyramid = Pyramid(_lit([picture.rgb(*size)[top:bottom, left:right]], DIM)[0])
         taken = np.zeros((0, 4)) if known is None else known * scales - origin
         candidates = _sift(pyramid, _propose(pyramid, taken), taken)
-        faces = [face for face in self.examine(picture, (candidates + origin) / scales) if face.score > DETECTED]
-        faces.sort(key=lambda face: -face.score)
+        faces = self.examine(picture, (candidates + origin) / scales)
+        faces += self.examine(picture, np.array([face.box for face in faces if HOPEFUL < face.score < DETECTED]))
+        faces = sorted((face for face in faces if face.score > DETECTED), key=lambda face: -face.score)
         return [face for rank, face in enumerate(faces) if not any(same_face(face.box, f.box) for f in faces[:rank])]
 
     def examine(self, picture: Picture, guesses: Boxes, framing: float = TIGHT) -> list[Sighting]:
@@ -84,15 +91,16 @@ def square(faces: Boxes, pixel_aspect: float = 1.0, scale: float = 1.0) -> Boxes
 
 def same_face(a: Boxes, b: Boxes) -> NDArray[np.bool_]:
     """Whether most of the smaller box lies in the larger. Broadcasts."""
-    return boxes.overlap(a, b) > 0.6 * np.minimum(boxes.areas(a), boxes.areas(b))
+    return boxes.overlap(a, b) > MOST * np.minimum(boxes.areas(a), boxes.areas(b))
 
 
 def _propose(pyramid: Pyramid, taken: Boxes) -> Boxes:
     scores, offsets = (values[0] for values in judge(PNET, pyramid.mosaic()[None]))
     # MTCNN suppresses overlapping windows within a level; on a regular grid that is a local maximum.
     peaks = scores == cv2.dilate(scores, np.ones((3, 3), np.uint8))
-    cells, windows = pyramid.windows(peaks & (scores > PROPOSED))
-    return _select(square(_regress(windows, offsets[cells])), scores[cells], 0.6, taken)
+    cells, windows = pyramid.windows(peaks & (scores > min(PROPOSED.values())))
+    kept = scores[cells] > np.interp(boxes.sizes(windows)[:, 0], list(PROPOSED), list(PROPOSED.values()))
+    return _select(square(_regress(windows, offsets[cells]))[kept], scores[cells][kept], PROPOSALS_IOU, taken)
 
 
 def _sift(pyramid: Pyramid, proposals: Boxes, taken: Boxes) -> Boxes:
@@ -103,20 +111,20 @@ def _sift(pyramid: Pyramid, proposals: Boxes, taken: Boxes) -> Boxes:
     patches = [resample(pyramid.images[level], box, RNET.side) for level, box in zip(levels, scaled, strict=True)]
     scores, offsets = judge(RNET, _lit(patches))
     kept = scores > SIFTED
-    return _select(_regress(proposals[kept], offsets[kept]), scores[kept], 0.5, taken)
+    return _select(_regress(proposals[kept], offsets[kept]), scores[kept], SIFTED_IOU, taken)
 
 
 def _select(candidates: Boxes, scores: NDArray[np.float32], max_iou: float, taken: Boxes) -> Boxes:
     """Non-maximum suppression, in which the faces already `taken` beat everything that lies on them."""
-    free = (boxes.overlap(candidates[:, None], taken) < 0.6 * boxes.areas(candidates)[:, None]).all(axis=1)
+    free = (boxes.overlap(candidates[:, None], taken) < MOST * boxes.areas(candidates)[:, None]).all(axis=1)
     rectangles = np.hstack([candidates[free, :2], boxes.sizes(candidates[free])])
     return candidates[free][np.array(cv2.dnn.NMSBoxes(rectangles.tolist(), scores[free].tolist(), 0, max_iou), int)]
 
 
-def _lit(patches: list[Image]) -> Image:
+def _lit(patches: list[Image], mean: float = WELL_LIT) -> Image:
     """MTCNN learnt from photographs, and films are often far darker."""
     means = [max(sum(cv2.mean(patch)) / 3, 1) for patch in patches]
-    gains = np.clip(np.divide(WELL_LIT, means), 1, MAX_GAIN)
+    gains = np.clip(np.divide(mean, means), 1, MAX_GAIN)
     return np.stack([cv2.convertScaleAbs(patch, alpha=gain) for patch, gain in zip(patches, gains, strict=True)])
 
 

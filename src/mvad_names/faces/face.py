@@ -25,6 +25,7 @@ class Face:
     def __init__(self, frame: Frame, sighting: Sighting, detector: Detector) -> None:
         self.looks: list[Look] = []
         self.trusted = 0  # how many of the looks stand if the face is never seen again
+        self.earlier = 0  # and how many were taken before its last step
         self.ended = self.jumped = False
         self.grace = GRACE
         self.mil: MilTracker | None = None
@@ -71,6 +72,10 @@ class Face:
             self._cut_best()
         self._candidates = [*self._best(), (frame, sighting)]
 
+    def pass_by(self, frame: Frame, sighting: Sighting) -> None:
+        """Note a box on the way to the next sight."""
+        self.looks.append(Look(frame.index, sighting.box, sighting.score, "onet"))
+
     def carry(self, frame: Frame, box: Boxes, patch: Image, trusted: bool) -> None:
         self._add(Look(frame.index, box, np.nan, "mil"), patch)
         self.trusted += trusted and self.trusted == len(self.looks) - 1
@@ -88,8 +93,8 @@ class Face:
         self.trusted += 1
 
     def retract(self) -> None:
-        """End the face, whose last look fell on someone else."""
-        self.ended, self.trusted = True, max(min(self.trusted, len(self.looks) - 1), 1)
+        """End the face, whose last step fell on someone else."""
+        self.ended, self.trusted = True, max(min(self.trusted, self.earlier), 1)
         if len(self.looks) > 1 and self._candidates[-1][0].index == self.looks[-1].frame:
             self._candidates.pop()
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.detect import TIGHT, TIGHTER, Detector, Sighting
+from mvad_names.faces.detect import HOPEFUL, TIGHT, TIGHTER, Detector, Sighting
 from mvad_names.faces.face import CONVINCED, Face
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import appearance, best_likeness, likeness, pixel_change
@@ -15,9 +15,9 @@ from mvad_names.params.tracks import TrackParams
 from mvad_names.video.colour import Image
 from mvad_names.video.reader import Frame
 
-HOPEFUL = 0.3  # above this probability, O-Net is asked again unless it is convinced
 SETTLED_IOU = 0.6  # its box is exact only if it lies this near the guess; if not, it is asked again there
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
+ON_COURSE = 0.7  # below this correlation with both looks, a box between them is off its face
 RECOGNISABLE = 0.75  # MIL's boxes stand without MTCNN's word while they correlate so well with the last sight
 JUMP_CHANGE, JUMP_RATIO = 8.0, 3.0  # a cut within the box: grey levels, and times the change in other frames
 COVERED = 0.2  # the share of a doubtful face's box that another face may overlap
@@ -30,6 +30,8 @@ class Follower:
 
     def advance(self, faces: Sequence[Face], frames: Sequence[Frame]) -> None:
         """Take the faces from the first of the frames, where they were last looked at, to the last."""
+        for face in faces:
+            face.earlier = len(face.looks)
         if self._params.follow == "mil":
             for face in faces:
                 self._carry(face, _locate(face, frames), frames)
@@ -48,9 +50,21 @@ class Follower:
             if face in seen:
                 patch = appearance(now.grey, seen[face].box)
                 if not self._stop_at_jump(face, patch, frames):
+                    self._fill_in(face, seen[face].box, patch, frames)
                     face.see(now, seen[face], patch, "onet")
             else:
                 self._carry(face, lost.get(face, guesses[face]), frames)
+
+    def _fill_in(self, face: Face, box: Boxes, patch: Image, frames: Sequence[Frame]) -> None:
+        """Look at the frames between two looks too, if the face is not on the straight way there: the camera shakes."""
+        if face.hidden:
+            return
+        places, ends = np.linspace(face.box, box, len(frames)), (face.patch, patch)
+        for frame, place in zip(frames[1:-1], places[1:-1], strict=True):
+            between = appearance(frame.grey, place)
+            astray = all(likeness(between, end) < ON_COURSE for end in ends)
+            if astray and (found := self._examine(frame, {face: place})):
+                face.pass_by(frame, found[face])
 
     def _examine(self, frame: Frame, guesses: dict[Face, Boxes]) -> dict[Face, Sighting]:
         """The faces that O-Net sees near their guesses."""
@@ -61,7 +75,10 @@ class Follower:
         doubted = {face: found[face].box for face in hopeful if found[face].score < CONVINCED}
         for face, second in self._sight(frame, doubted, TIGHTER).items():
             # Only the score is taken: boxes from this framing would shrink from look to look.
-            found[face] = found[face]._replace(score=max(found[face].score, second.score))
+            score = max(found[face].score, second.score)
+            # So would those of a half-covered face, onto the part that shows.
+            sizes = boxes.sizes([found[face].box, guesses[face]]).mean(axis=0)
+            found[face] = found[face]._replace(score=score, box=boxes.around(boxes.centres(found[face].box), sizes))
         return {
             face: sighting
             for face, sighting in found.items()
@@ -94,7 +111,7 @@ class Follower:
         """End the face if its box changed all at once: a cut that the rest of the picture does not show."""
         if pixel_change(face.patch, patch) < JUMP_CHANGE or likeness(face.patch, patch) > STILL_ALIKE:
             return False
-        patches = [face.patch, *(appearance(frame.grey, face.box) for frame in frames[1:])]
+        patches = [appearance(frame.grey, face.box) for frame in frames]
         changes = [pixel_change(*pair) for pair in pairwise(patches)]
         largest = changes.pop(step := int(np.argmax(changes)))
         if largest < max(JUMP_CHANGE, JUMP_RATIO * max([face.change / len(frames), *changes])):

@@ -17,6 +17,7 @@ from mvad_names.video.reader import Frame
 
 HISTORY = 48  # frames through which a new face is followed back
 HISTORY_PIXELS = 100e6  # which bounds them to 12 in 4K: about 450 MB of 10-bit video
+CALM = 0.4  # a change of the picture, where unrelated ones give 1; talking people and slow pans stay under it
 
 
 class Tracker:
@@ -33,6 +34,7 @@ class Tracker:
         self._finished: list[Trajectory] = []
         self._live: list[tuple[Trajectory, Face]] = []  # each with what was found of its past
         self._picture: Boxes = np.zeros(4)
+        self._pattern = self._searched_pattern = np.zeros(0, np.float32)
         self._start_shot()
 
     @property
@@ -45,14 +47,16 @@ class Tracker:
             self._end_shot()
         if glance.flash or glance.blank:
             return
-        self._picture = glance.picture
+        self._picture, self._pattern = glance.picture, glance.pattern
         self._history.append(glance.frame)
         self._unsearched += 1
         self._unfollowed += 1
         due = self._unsearched >= self._params.detect_every
         jumped = (due or self._unfollowed >= self._params.follow_every) and self._follow()
-        if due or jumped:
+        if jumped or (due and not self._is_calm()):
             self._search()
+        elif due:
+            self._unsearched = 0
 
     def finish(self) -> list[Trajectory]:
         self._end_shot()
@@ -61,7 +65,7 @@ class Tracker:
     def _start_shot(self) -> None:
         self._history.clear()
         self._shot_start = len(self._finished)
-        self._unfollowed = self._searches = 0
+        self._unfollowed = self._searches = self._searched_at = 0
         # New faces are followed back, so a shot's first search can wait for half the usual time.
         self._unsearched = self._params.detect_every if self._paper else self._params.detect_every // 2
 
@@ -91,8 +95,20 @@ class Tracker:
                 self._finished.append(Trajectory(past.looks[:-1] + rest.looks, past.crops + rest.crops))
         self._live = [(past, face) for past, face in self._live if not face.ended]
 
+    def _is_calm(self) -> bool:
+        """Whether a search can be left out: the last was only a turn ago, and the picture has hardly changed since."""
+        return (
+            self._alternates
+            and self._searches >= 2
+            and len(self._history) >= 4 * self._params.detect_every
+            and self._history[-1].index - self._searched_at <= self._params.detect_every
+            and not any(face.hidden for _, face in self._live)
+            and np.square(self._pattern - self._searched_pattern).mean() < 2 * CALM**2
+        )
+
     def _search(self) -> None:
         frame, self._unsearched = self._history[-1], 0
+        self._searched_at, self._searched_pattern = frame.index, self._pattern
         faces = [face for _, face in self._live]
         known = np.array([face.box for face in faces if self._paper or not face.hidden]).reshape(-1, 4)
         min_face = self._params.min_face * (boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min()

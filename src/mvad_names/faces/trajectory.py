@@ -1,5 +1,6 @@
 """One face through one shot: the looks that were taken at it, and its crops."""
 
+import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from numpy.typing import ArrayLike
 from mvad_names.boxes import FACE, Boxes
 from mvad_names.faces.crops import Crop
 from mvad_names.params.tracks import TrackParams
+from mvad_names.tables.tracks import TRACK_FRAMES
 
 SURE_LOOKS = 3
+CLEAR_SHARE = 0.5  # of the looks at a face that shows for less than a track
 
 
 class Look(NamedTuple):
@@ -52,9 +55,14 @@ class Trajectory:
 
     def is_sure(self, params: TrackParams) -> bool:
         """Whether MTCNN vouches for the face often enough. Look-alikes pass once, by chance, but seldom go on."""
-        needed = 1 if params.follow == "mil" else min(SURE_LOOKS, max(len(self.looks) // 2, 1))
-        sure = sum(look.score >= params.min_score for look in self.looks)
-        return self.last - self.first + 1 >= params.min_frames and sure >= needed
+        frames, scores = self.last - self.first + 1, [look.score for look in self.looks if not np.isnan(look.score)]
+        if params.follow == "mil":
+            needed = 1
+        elif frames < TRACK_FRAMES:  # too brief to go on, so it must be clear
+            needed = max(math.ceil(CLEAR_SHARE * len(scores)), 1)
+        else:
+            needed = min(SURE_LOOKS, max(len(self.looks) // 2, 1))
+        return frames >= params.min_frames and sum(score >= params.min_score for score in scores) >= needed
 
 
 def best_crops(crops: list[Crop], count: int) -> list[Crop]:
