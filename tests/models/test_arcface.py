@@ -7,8 +7,11 @@ from hypothesis import strategies as st
 from torch import nn
 
 from mvad_names.errors import UserError
+from mvad_names.faces.crops import Photo, portrait_crop
+from mvad_names.faces.detect import Detector
 from mvad_names.faces.embedders import face_embedder, face_weights
 from mvad_names.models.arcface import align
+from mvad_names.video.jpeg import decode
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning")  # the newer exporter needs a further package
 
@@ -42,6 +45,16 @@ def test_alignment_brings_the_landmarks_to_the_published_points(degrees, scale, 
     aligned = align(np.dstack([x, y, x]).astype(np.uint8), moved)  # each pixel tells where it came from
     sources = [cv2.getRectSubPix(aligned, (1, 1), point, patchType=cv2.CV_32F)[0, 0, :2] for point in PUBLISHED]
     assert np.abs(sources - moved).max() < 0.6
+
+
+def test_a_crops_stored_landmarks_bring_a_tilted_real_face_onto_the_published_points(shared_data, tmp_path):
+    photo = np.pad(cv2.imread(str(shared_data / "orl/s1.png"))[:, :92], [(40, 40), (60, 60), (0, 0)], "edge")
+    tilted = cv2.warpAffine(photo, cv2.getRotationMatrix2D((20, 60), 15, 2), (480, 400))
+    cv2.imwrite(str(path := tmp_path / "tilted.png"), tilted)
+    crop = portrait_crop(path)
+    aligned = align(decode(crop.jpeg), np.reshape(crop.landmarks, (5, 2)))
+    (face,) = Detector(112, 112).detect(Photo(aligned), 40)
+    assert np.abs(face.landmarks - PUBLISHED).max() < 6
 
 
 @pytest.mark.parametrize("scales_pixels", [False, True], ids=["as from PyTorch", "as from MXNet"])

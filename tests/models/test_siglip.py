@@ -6,10 +6,11 @@ import torch
 from mvad_names.files import sha256
 from mvad_names.models import siglip
 from mvad_names.models.download import hub_file
+from mvad_names.video.frame import resize
 
 
 @pytest.mark.slow
-def test_the_towers_give_the_vectors_of_transformers_model_at_any_size():
+def test_the_towers_give_the_vectors_of_transformers_model_and_near_ones_of_smaller_pictures(shared_data):
     from transformers import AutoModel, AutoTokenizer
 
     for name in ("config.json", "tokenizer_config.json"):
@@ -22,13 +23,14 @@ def test_the_towers_give_the_vectors_of_transformers_model_at_any_size():
     )["input_ids"]
     reference = AutoModel.from_pretrained(weights.parent).requires_grad_(False)
     assert_alike(siglip.embed_texts(texts), reference.text_model(ids))
-    for size in ((224, 224), (112, 160)):
-        images = cv2.resize(np.random.default_rng(0).integers(0, 256, (6, 5, 3), np.uint8), size)[None]
-        pixels = torch.tensor(images).permute(0, 3, 1, 2) / 127.5 - 1
-        assert_alike(siglip.embed_images(images), reference.vision_model(pixels, interpolate_pos_encoding=True))
+    photos = [cv2.imread(str(path), cv2.IMREAD_COLOR_RGB) for path in sorted(shared_data.glob("entities/coco/*.jpg"))]
+    whole, small = (np.stack([resize(photo, (side, side)) for photo in photos[:2]]) for side in (224, 160))
+    expected = reference.vision_model(torch.tensor(whole).permute(0, 3, 1, 2) / 127.5 - 1)
+    assert_alike(siglip.embed_images(whole), expected)
+    assert_alike(siglip.embed_images(small), expected, 0.15)
 
 
-def assert_alike(vectors, outputs):
-    """To the rounding of 8 bits."""
+def assert_alike(vectors, outputs, error=0.02):
+    """By default, to the rounding of 8 bits."""
     expected = torch.nn.functional.normalize(outputs.pooler_output).numpy()
-    assert np.vecdot(vectors, expected) == pytest.approx(1, abs=0.02)
+    assert np.vecdot(vectors, expected) == pytest.approx(1, abs=error)

@@ -23,9 +23,11 @@ PERSON_BOX = np.array([-1.35, -0.4, 1.35, 3.8])  # in face heights, from the mid
 BACKDROP_SIZE = 32, 18
 JPEG_QUALITY = 85
 LARGE_FACE = 100  # pixels; FaceNet gains little from more
+EYES_APART = 0.4  # face widths, seen from the front
 SHARP = 8.0  # grey levels: the spread of the Laplacian that counts as half sharp
 PORTRAIT_SIDE = 1024  # pixels; a photograph is scaled down to this first
 PORTRAIT_MIN_FACE = 0.05  # of its shorter side
+AS_SURE = 0.05  # a portrait's largest face is taken from those whose probability is this near the best
 
 
 class Crop(NamedTuple):
@@ -43,8 +45,8 @@ def rate_view(face: Sighting) -> float:
     left_eye, right_eye, nose, left_lip, right_lip = face.landmarks[:, 0].tolist()
     width, height = boxes.sizes(face.box).tolist()
     turn = abs(nose - (left_eye + right_eye + left_lip + right_lip) / 4) / max(width, 1)
-    open_eyes = min(max(right_eye - left_eye, 0) / max(0.4 * width, 1), 1)
-    return face.score**4 * min(max(height, 0) / LARGE_FACE, 1) ** 0.5 * max(1 - 2 * turn, 0.1) * (0.5 + open_eyes / 2)
+    both_eyes = min(max(right_eye - left_eye, 0) / max(EYES_APART * width, 1), 1)
+    return face.score**4 * min(max(height, 0) / LARGE_FACE, 1) ** 0.5 * max(1 - 2 * turn, 0.1) * (0.5 + both_eyes / 2)
 
 
 def cut_crop(picture: Picture, frame: int, face: Sighting, detector: Detector) -> Crop:
@@ -82,7 +84,7 @@ def portrait_crop(path: Path) -> Crop:
     faces = detector.detect(photo, PORTRAIT_MIN_FACE * min(width, height))
     if not faces:
         raise UnusableFile("no face was found in the portrait")
-    sure = [face for face in faces if face.score > faces[0].score - 0.05]
+    sure = [face for face in faces if face.score > faces[0].score - AS_SURE]
     return cut_crop(photo, 0, max(sure, key=lambda face: float(boxes.areas(face.box))), detector)
 
 

@@ -15,6 +15,7 @@ from mvad_names.video.reader import Frame
 KEPT, REGAINED = 0.7, 0.9  # the probability that O-Net must give a face in sight, and a hidden one
 CONVINCED = 0.98
 STILL = 0.25  # a change of pixels, over their spread, that a shift of a few percent causes
+USUAL_RATE = 0.1  # the share of its usual patch that each sight replaces
 CROP_EVERY = 16  # frames; the best look of each such stretch is cut
 GRACE, SURE_GRACE = 0.25, 1.5  # seconds for which a new face may hide, and one that MTCNN has been convinced of
 
@@ -67,7 +68,7 @@ class Face:
         self._score, self.mil = sighting.score, None
         if sighting.score > CONVINCED:
             self.grace = SURE_GRACE
-        self.usual_patch += 0.1 * (patch - self.usual_patch)
+        self.usual_patch += USUAL_RATE * (patch - self.usual_patch)
         if abs(frame.index - self.looks[0].frame) >= CROP_EVERY * (len(self._crops) + 1):
             self._cut_best()
         self._candidates = [*self._best(), (frame, sighting)]

@@ -1,4 +1,8 @@
-"""Following known faces from one look to the next, forward or backward in time."""
+"""Following known faces from one look to the next, forward or backward in time.
+
+O-Net looks where each face is expected. Where it loses one, MIL carries the box until MTCNN sees the face again. If
+that never happens, MIL's boxes stand only while they resemble the last sight.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,7 +11,7 @@ import numpy as np
 
 from mvad_names import boxes
 from mvad_names.boxes import Boxes
-from mvad_names.faces.detect import HOPEFUL, TIGHT, TIGHTER, Detector, Sighting
+from mvad_names.faces.detect import HOPEFUL, MOST, TIGHT, TIGHTER, Detector, Sighting
 from mvad_names.faces.face import CONVINCED, Face
 from mvad_names.faces.mil import MilTracker
 from mvad_names.faces.patches import appearance, best_likeness, likeness, pixel_change
@@ -16,6 +20,9 @@ from mvad_names.video.colour import Image
 from mvad_names.video.reader import Frame
 
 SETTLED_IOU = 0.6  # its box is exact only if it lies this near the guess; if not, it is asked again there
+NEAR_IOU = 0.3  # a sighting that lies further from where a face was expected is someone else
+SAME_GUESS_IOU = 0.8  # where MIL's guess lies this near one that failed, O-Net is not asked again
+HEAD_SCALE, HEAD_RISE = 1.25, 0.1  # a head's box over its face's, and how many face heights higher its centre is
 STILL_ALIKE = 0.85  # patches that correlate so well show the same face
 ON_COURSE = 0.7  # below this correlation with both looks, a box between them is off its face
 RECOGNISABLE = 0.75  # MIL's boxes stand without MTCNN's word while they correlate so well with the last sight
@@ -45,7 +52,7 @@ class Follower:
         guesses |= {face: _locate(face, frames) for face in faces if face.hidden}
         seen = self._examine(now, guesses)
         lost = {face: _locate(face, frames) for face in faces if not face.hidden and face not in seen}
-        seen |= self._examine(now, {f: box for f, box in lost.items() if boxes.iou(box, guesses[f]) < 0.8})
+        seen |= self._examine(now, {f: box for f, box in lost.items() if boxes.iou(box, guesses[f]) < SAME_GUESS_IOU})
         for face in faces:
             if face in seen:
                 patch = appearance(now.grey, seen[face].box)
@@ -83,7 +90,7 @@ class Follower:
             face: sighting
             for face, sighting in found.items()
             if sighting.score > face.needed_score
-            and boxes.iou(sighting.box, guesses[face]) > 0.3
+            and boxes.iou(sighting.box, guesses[face]) > NEAR_IOU
             and self._in_frame(sighting.box)
         }
 
@@ -136,7 +143,7 @@ def _locate(face: Face, frames: Sequence[Frame]) -> Boxes:
 
 def _head(face: Boxes) -> Boxes:
     """What MIL follows. Hair and ears stay in view when the face turns away or is covered."""
-    return boxes.around(boxes.centres(face) - boxes.sizes(face) * [0, 0.1], 1.25 * boxes.sizes(face))
+    return boxes.around(boxes.centres(face) - boxes.sizes(face) * [0, HEAD_RISE], HEAD_SCALE * boxes.sizes(face))
 
 
 def _part(faces: Sequence[Face]) -> None:
@@ -148,5 +155,5 @@ def _part(faces: Sequence[Face]) -> None:
     for i, j in np.argwhere(covered > COVERED).tolist():
         face, other = faces[i], faces[j]
         weaker = (face.standing, i) < (other.standing, j)
-        if weaker and not (face.ended or other.ended) and (not face.clear or min(covered[i, j], covered[j, i]) > 0.6):
+        if weaker and not (face.ended or other.ended) and (not face.clear or min(covered[i, j], covered[j, i]) > MOST):
             face.retract()

@@ -23,7 +23,7 @@ EARLIEST_HANDOVER, LATEST_HANDOVER = DISSOLVE_REACH, 200  # frames past the chun
 def work_on_chunk(
     file: VideoFile, chunk: range, params: TrackParams, wanted: list[list[float]] | None
 ) -> dict[str, pd.DataFrame]:
-    """`wanted` is None unless the video has given boxes."""
+    """`wanted` is None unless the video has supplied boxes."""
     return track_chunk(file, chunk, params) if wanted is None else crop_chunk(file, chunk, wanted)
 
 
@@ -61,7 +61,7 @@ def track_chunk(file: VideoFile, chunk: range, params: TrackParams) -> dict[str,
 
 
 def crop_chunk(file: VideoFile, chunk: range, wanted: list[list[float]]) -> dict[str, pd.DataFrame]:
-    """For a video with given boxes: the `crops` at `wanted`, rows of trajectory, frame and box."""
+    """For a video with supplied boxes: the `crops` at `wanted`, rows of trajectory, frame and box."""
     finder, crops = CutFinder(), []
     rows = np.array(wanted).reshape(-1, 6)
     with Video(file) as video:

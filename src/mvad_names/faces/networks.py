@@ -17,6 +17,7 @@ lazy from torch.nn.functional import conv2d, linear, max_pool2d, pad, prelu
 
 from mvad_names.errors import loading
 from mvad_names.models.state import read_state
+lazy from mvad_names.models.int8 import reuse_memory
 
 
 class Network(NamedTuple):
@@ -83,8 +84,7 @@ def _layers(network: Network) -> list[Layer]:
         layers[0] = _unrolled(layers[0])
     heads = sorted(name for name in names if "_" in name)
     weight, bias = (torch.cat([state[f"{head}.{part}"].squeeze() for head in heads]) for part in ("weight", "bias"))
-    # Once glibc has freed a block this large, it reuses such memory; else it maps fresh pages for every pass.
-    np.empty(30 * 2**20, np.uint8)
+    reuse_memory()
     return [
         *(
             x._replace(weight=x.weight.to(memory_format=torch.channels_last)) if x.weight.ndim == 4 else x

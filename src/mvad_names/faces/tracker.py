@@ -1,4 +1,8 @@
-"""When to search a frame for new faces, and when only to follow the known ones."""
+"""When to search a frame for new faces, and when only to follow the known ones.
+
+Every second search leaves out the faces under twice `min_face`, and a calm shot is searched half as often. A new face
+is followed back through the last frames, so its trajectory still starts where it appeared.
+"""
 
 from collections import deque
 
@@ -8,7 +12,7 @@ from mvad_names import boxes
 from mvad_names.boxes import Boxes
 from mvad_names.faces.detect import SMALLEST_FACE, Detector, Sighting, same_face
 from mvad_names.faces.face import Face
-from mvad_names.faces.follow import Follower
+from mvad_names.faces.follow import NEAR_IOU, Follower
 from mvad_names.faces.patches import appearance
 from mvad_names.faces.trajectory import Trajectory
 from mvad_names.params.tracks import TrackParams
@@ -100,7 +104,7 @@ class Tracker:
         return (
             self._alternates
             and self._searches >= 2
-            and len(self._history) >= 4 * self._params.detect_every
+            and len(self._history) >= 4 * self._params.detect_every  # it reaches back to the last full search
             and self._history[-1].index - self._searched_at <= self._params.detect_every
             and not any(face.hidden for _, face in self._live)
             and np.square(self._pattern - self._searched_pattern).mean() < 2 * CALM**2
@@ -120,7 +124,7 @@ class Tracker:
             if same_face(sighting.box, known).any():
                 continue
             if face := next((face for face in faces if same_face(sighting.box, face.box)), None):
-                if face.hidden and boxes.iou(sighting.box, face.box) > 0.3:
+                if face.hidden and boxes.iou(sighting.box, face.box) > NEAR_IOU:
                     face.see(frame, sighting, appearance(frame.grey, sighting.box), "mtcnn")
                     continue
                 face.retract()

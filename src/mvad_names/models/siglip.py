@@ -118,7 +118,8 @@ def _tokenizer() -> Tokenizer:
 def _image_tower(tower: _Tower, images: Tensor) -> Tensor:
     patches = (images / 127.5 - 1).unfold(1, PATCH, PATCH).unfold(2, PATCH, PATCH)
     places = tower["embeddings.position_embedding.weight"].T.reshape(1, WIDTH, GRID, GRID)
-    places = functional.interpolate(places, patches.shape[1:3], mode="bicubic").flatten(2).mT
+    # The network leans on the places at the picture's rim, so a smaller grid keeps those as they are.
+    places = functional.interpolate(places, patches.shape[1:3], mode="bicubic", align_corners=True).flatten(2).mT
     x = tower.linear("embeddings.patch_embedding", patches.flatten(3).flatten(1, 2)) + places
     x = tower.norm("post_layernorm", tower.encode(x))
     # One learnt query pools the patches.
