@@ -25,6 +25,7 @@ embed:
   weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict or an ONNX file
   crops: 3  # of a trajectory's best crops, how many are averaged
   person_crops: 1  # on how many of them the whole person is described
+  person_size: 224  # pixels; 160 takes half the time, and tells less well whom a sentence means
 
 cluster:
   distance: auto  # the cosine distance at which merging stops; higher gives fewer, less pure clusters

@@ -19,10 +19,7 @@ def main(stage: Stage) -> None:
     weights = Weights.read(stage.data / "models" / "face.json", stage.weights(params))
 
     videos = VIDEOS.read(stage.data)
-    jobs = [
-        *embedding_jobs(stage.data, videos, params.crops, weights),
-        *embedding_jobs(stage.data, videos, params.person_crops, None),
-    ]
+    jobs = [*embedding_jobs(stage.data, videos, params, weights), *embedding_jobs(stage.data, videos, params, None)]
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         tables = EMBEDDINGS, PERSONS, APPEARANCE

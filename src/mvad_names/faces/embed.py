@@ -8,6 +8,7 @@ import pandas as pd
 from mvad_names.faces.crops import Crop
 from mvad_names.faces.embedders import Embedder, Vectors
 from mvad_names.models.siglip import embed_images
+from mvad_names.video.frame import resize
 from mvad_names.video.jpeg import decode
 
 LEAST_SAY = 0.1  # added to a crop's quality, from 0 to 1, so that poor crops still average out each other's noise
@@ -22,9 +23,9 @@ def embed_faces(crops: pd.DataFrame, embedder: Embedder) -> pd.DataFrame:
     return pd.DataFrame({"trajectory": names, "embedding": list(sums / np.linalg.norm(sums, axis=1, keepdims=True))})
 
 
-def embed_persons(crops: pd.DataFrame) -> pd.DataFrame:
-    """From rows of `CROPS`, an `embedding` of the whole person in each."""
-    vectors = embed_images(np.stack([decode(jpeg) for jpeg in crops["person_jpeg"]]))
+def embed_persons(crops: pd.DataFrame, size: int) -> pd.DataFrame:
+    """From rows of `CROPS`, an `embedding` of the whole person in each, seen at `size` pixels square."""
+    vectors = embed_images(np.stack([resize(decode(jpeg), (size, size)) for jpeg in crops["person_jpeg"]]))
     return crops[["trajectory", "frame"]].assign(embedding=list(vectors))
 
 

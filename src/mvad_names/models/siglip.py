@@ -19,7 +19,7 @@ lazy from torch.nn import functional
 from mvad_names.models.download import hub_file
 from mvad_names.models.gpus import network
 lazy from mvad_names.models.device import device, in_batches
-lazy from mvad_names.models.int8 import Linear
+lazy from mvad_names.models.int8 import TINY, Linear
 
 REPOSITORY, REVISION = "google/siglip2-base-patch16-224", "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2"
 SHA256 = "612923381c76ec5a9bed335d1c48827e3f2e506ac31b044b63b2031fadee6a0b"  # of that revision's weights
@@ -27,9 +27,7 @@ WIDTH, HEADS, LAYERS = 768, 12, 12
 PATCH, GRID = 16, 14  # pixels on a patch's side, and patches on a side of the pictures that it was trained on
 TOKENS = 64  # a sentence is cut or padded to this many
 GELU_FLOOR = -0.171  # the least that it gives
-OUTLIERS_FROM = 8
-"""From this layer on, a few of the image tower's hidden units dwarf the rest, and 8 bits would lose those. The first
-layer is as delicate. With these products in floating point, vectors keep a cosine of 0.99 with the exact ones."""
+OUTLIERS_FROM = 8  # from this layer on, a few of the image tower's hidden units dwarf the rest
 WORDS = "embeddings.token_embedding.weight"
 
 
@@ -79,14 +77,16 @@ class _Tower:
             x += narrow(functional.gelu(widen(_standard(x))))
         return x
 
-    def _layer(self, number: int, of_images: bool) -> tuple[Linear, ...]:
+    def _layer(self, number: int, of_images: bool) -> tuple[Callable[[Tensor], Tensor], ...]:
+        """The image tower's first layer is too delicate for 8 bits."""
         layer, exact = f"encoder.layers.{number}", of_images and number == 0
         projections = zip(*(self._tensors(f"{layer}.self_attn.{part}_proj") for part in "qkv"), strict=True)
+        narrow = self._tensors(f"{layer}.mlp.fc2")
         return (
             Linear(*self._after_norm(f"{layer}.layer_norm1", *map(torch.cat, projections)), exact=exact),
             Linear(*self._tensors(f"{layer}.self_attn.out_proj"), exact=exact),
             Linear(*self._after_norm(f"{layer}.layer_norm2", *self._tensors(f"{layer}.mlp.fc1")), exact=exact),
-            Linear(*self._tensors(f"{layer}.mlp.fc2"), GELU_FLOOR, exact or (of_images and number >= OUTLIERS_FROM)),
+            _balanced(*narrow) if of_images and number >= OUTLIERS_FROM else Linear(*narrow, GELU_FLOOR, exact),
         )
 
     def _tensors(self, name: str) -> tuple[Tensor, Tensor]:
@@ -135,6 +135,13 @@ def _text_tower(tower: _Tower, ids: Tensor) -> Tensor:
     return functional.normalize(
         tower.linear("head", tower.norm("final_layer_norm", tower.encode(x, slice(-1, None))[:, 0]))
     )
+
+
+def _balanced(weight: Tensor, bias: Tensor) -> Callable[[Tensor], Tensor]:
+    """Huge inputs have tiny weights, so moving a part of each weight's size to its input lets both fit 8 bits."""
+    gains = weight.norm(dim=0).clamp(min=TINY).sqrt()
+    layer, gains = Linear(weight / gains, bias), gains.to(device())
+    return lambda x: layer(x.mul_(gains))
 
 
 def _standard(x: Tensor) -> Tensor:

@@ -15,6 +15,7 @@ class EmbedParams(Section):
     weights: str = Field(min_length=1)
     crops: int = Field(ge=1)
     person_crops: int = Field(ge=1)
+    person_size: int = Field(ge=96, le=224, multiple_of=16)
 
     def weights_file(self) -> str | None:
         return None if self.weights in NAMED_WEIGHTS else self.weights

@@ -16,6 +16,7 @@ from mvad_names.faces.embed import embed_crop, embed_faces, embed_persons
 from mvad_names.faces.embedders import face_embedder
 from mvad_names.models.weights import Weights
 from mvad_names.parallel import Job
+from mvad_names.params.faces import EmbedParams
 from mvad_names.tables.faces import APPEARANCE, EMBEDDINGS, PERSONS
 from mvad_names.tables.tracks import CROPS
 
@@ -42,9 +43,10 @@ class Batch(NamedTuple):
         return rows.assign(trajectory=[self.trajectories[place] for place in rows["trajectory"]])
 
 
-def embedding_jobs(root: Path, videos: pd.DataFrame, crops: int, face_model: Weights | None) -> Iterator[Job]:
+def embedding_jobs(root: Path, videos: pd.DataFrame, params: EmbedParams, face_model: Weights | None) -> Iterator[Job]:
     """Jobs for `embed_batch`, keyed by the crops' own bytes: tracks that did not change are not redone."""
     columns = FACE_INPUTS if face_model else PERSON_INPUTS
+    settings = [face_model.sha256, params.crops] if face_model else [params.person_size, params.person_crops]
     for movie, group in videos.groupby("movie"):
         files = dict(zip(group["video"], group["file"], strict=True))
         stored = CROPS.read(root, str(movie), ["video", "trajectory", *columns])
@@ -52,21 +54,21 @@ def embedding_jobs(root: Path, videos: pd.DataFrame, crops: int, face_model: Wei
         for (video, _), rows in stored.groupby([stored["video"], number // TRAJECTORIES_A_JOB]):
             owners, names = pd.factorize(rows["trajectory"])
             content = sha256(b"".join(map(_as_bytes, rows[columns].to_numpy().ravel()))).hexdigest()
-            key = [face_model and face_model.sha256, crops, content, owners.tolist()]
+            key = [*settings, content, owners.tolist()]
             batch = Batch(root, str(movie), str(video), names.tolist())
-            yield Job(batch.movie, files[video], key, (batch, crops, face_model), len(names))
+            yield Job(batch.movie, files[video], key, (batch, params, face_model), len(names))
 
 
-def embed_batch(batch: Batch, crops: int, face_model: Weights | None) -> Result:
-    """Rows by table name: of the faces, or with no face model of the whole persons. The networks see the best `crops`.
+def embed_batch(batch: Batch, params: EmbedParams, face_model: Weights | None) -> Result:
+    """Rows by table name: of the faces, or with no face model of the whole persons. The networks see the best crops.
 
     The two are cached apart, so that trying another face model is quick, but one set of workers does both.
     """
     stored = batch.read(FACE_INPUTS if face_model else PERSON_INPUTS)
-    best = stored.groupby("trajectory").head(crops)
+    best = stored.groupby("trajectory").head(params.crops if face_model else params.person_crops)
     if face_model:
         return {EMBEDDINGS.name: embed_faces(best, face_embedder(face_model))}
-    return {PERSONS.name: embed_persons(best), APPEARANCE.name: describe_appearance(stored)}
+    return {PERSONS.name: embed_persons(best, params.person_size), APPEARANCE.name: describe_appearance(stored)}
 
 
 def embed_portrait(path: Path, face_model: Weights) -> Result:
