@@ -19,12 +19,12 @@ track:
   follow_every: 3  # frames between two looks at a known face; the boxes between are interpolated
   max_pixel_change: 35  # MIL stops when the face's pixels change by more, on average, out of 255
   max_hidden: 6.0  # seconds for which MIL may carry a face that MTCNN cannot see
-  crops: 4  # how many of a trajectory's best crops are stored
+  crops: 4  # how many of a trajectory's best crops are stored; a long one also keeps one every few seconds
 
 embed:
   weights: vggface2  # vggface2, casia-webface, stand-in (drawn faces only), or the path of a state dict or an ONNX file
   crops: 3  # of a trajectory's best crops, how many are averaged
-  person_crops: 1  # on how many of them the whole person is described
+  person_crops: 1  # on how many of them the whole person is described, and again every few seconds
   person_size: 224  # pixels; 160 takes half the time, and tells less well whom a sentence means
 
 cluster:

@@ -217,3 +217,11 @@ def test_the_best_crop_is_the_sharp_one(studio):
     (found,) = studio.track(pictures, crops=2)
     assert len(found.crops) == 2
     assert 28 <= found.crops[0].frame <= 52
+
+
+def test_a_long_take_keeps_a_crop_near_every_moment_however_good_its_start_is(studio):
+    picture = studio.picture((0, 80, 60), size=(160, 120))
+    (found,) = studio.track([cv2.GaussianBlur(picture, (0, 0), 0.5 + frame / 200) for frame in range(300)], crops=2)
+    frames = np.array([crop.frame for crop in found.crops])
+    assert len(frames) <= 6
+    assert np.abs(np.arange(300)[:, None] - frames).min(axis=1).max() < 72 + 16

@@ -1,5 +1,7 @@
 """Pictures of a face and of its person, for the models and for people to look at."""
 
+from bisect import bisect, insort
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +24,7 @@ PERSON_SIZE = 224, 224  # width and height; the person's box is stretched to it
 PERSON_BOX = np.array([-1.35, -0.4, 1.35, 3.8])  # in face heights, from the middle of the face's top edge
 BACKDROP_SIZE = 32, 18
 JPEG_QUALITY = 85
+CROPS_APART = 72  # frames, about one caption: in a long take, a picture from further away shows another action
 LARGE_FACE = 100  # pixels; FaceNet gains little from more
 EYES_APART = 0.4  # face widths, seen from the front
 SHARP = 8.0  # grey levels: the spread of the Laplacian that counts as half sharp
@@ -47,6 +50,17 @@ def rate_view(face: Sighting) -> float:
     turn = abs(nose - (left_eye + right_eye + left_lip + right_lip) / 4) / max(width, 1)
     both_eyes = min(max(right_eye - left_eye, 0) / max(EYES_APART * width, 1), 1)
     return face.score**4 * min(max(height, 0) / LARGE_FACE, 1) ** 0.5 * max(1 - 2 * turn, 0.1) * (0.5 + both_eyes / 2)
+
+
+def best_and_spread(frames: Iterable[int], count: int) -> list[int]:
+    """Of crops at `frames`, the best first: the places of the first `count`, and of each far from all those taken."""
+    places: list[int] = []
+    taken: list[int] = []
+    for place, frame in enumerate(frames):
+        if place < count or bisect(taken, frame - CROPS_APART) == bisect(taken, frame + CROPS_APART - 1):
+            places.append(place)
+            insort(taken, frame)
+    return places
 
 
 def cut_crop(picture: Picture, frame: int, face: Sighting, detector: Detector) -> Crop:

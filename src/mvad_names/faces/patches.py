@@ -36,8 +36,8 @@ def pixel_change(before: Image, after: Image) -> float:
 
 def likeness(a: Image, b: Image | NDArray[np.float32]) -> float:
     """The correlation of two patches, which a change of lighting leaves near 1."""
-    first, second = a.ravel() - a.mean(), b.ravel() - b.mean()
-    return float(first @ second / (np.sqrt((first @ first) * (second @ second)) + 1))
+    first, second = (np.subtract(patch.ravel(), cv2.mean(patch)[0], dtype=np.float32) for patch in (a, b))
+    return float(first @ second) / (float((first @ first) * (second @ second)) ** 0.5 + 1)
 
 
 def best_likeness(patch: Image, grey: Image, box: Boxes) -> float:

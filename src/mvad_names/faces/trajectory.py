@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from mvad_names.boxes import FACE, Boxes
-from mvad_names.faces.crops import Crop
+from mvad_names.faces.crops import Crop, best_and_spread
 from mvad_names.params.tracks import TrackParams
 from mvad_names.tables.tracks import TRACK_FRAMES
 
@@ -66,7 +66,8 @@ class Trajectory:
 
 
 def best_crops(crops: list[Crop], count: int) -> list[Crop]:
-    return sorted(crops, key=lambda crop: (-crop.quality, crop.frame))[:count]
+    ranked = sorted(crops, key=lambda crop: (-crop.quality, crop.frame))
+    return [ranked[place] for place in best_and_spread([crop.frame for crop in ranked], count)]
 
 
 def to_frames(trajectories: list[Trajectory]) -> dict[str, pd.DataFrame]:

@@ -56,7 +56,7 @@ def embedding_jobs(root: Path, videos: pd.DataFrame, params: EmbedParams, face_m
             content = sha256(b"".join(map(_as_bytes, rows[columns].to_numpy().ravel()))).hexdigest()
             key = [*settings, content, owners.tolist()]
             batch = Batch(root, str(movie), str(video), names.tolist())
-            yield Job(batch.movie, files[video], key, (batch, params, face_model), len(names))
+            yield Job(batch.movie, files[video], key, (batch, params, face_model), len(rows))
 
 
 def embed_batch(batch: Batch, params: EmbedParams, face_model: Weights | None) -> Result:
@@ -65,10 +65,11 @@ def embed_batch(batch: Batch, params: EmbedParams, face_model: Weights | None) -
     The two are cached apart, so that trying another face model is quick, but one set of workers does both.
     """
     stored = batch.read(FACE_INPUTS if face_model else PERSON_INPUTS)
-    best = stored.groupby("trajectory").head(params.crops if face_model else params.person_crops)
     if face_model:
+        best = stored.groupby("trajectory").head(params.crops)
         return {EMBEDDINGS.name: embed_faces(best, face_embedder(face_model))}
-    return {PERSONS.name: embed_persons(best, params.person_size), APPEARANCE.name: describe_appearance(stored)}
+    persons = embed_persons(stored, params.person_crops, params.person_size)
+    return {PERSONS.name: persons, APPEARANCE.name: describe_appearance(stored)}
 
 
 def embed_portrait(path: Path, face_model: Weights) -> Result:
