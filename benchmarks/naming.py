@@ -1,10 +1,12 @@
 """The naming figures that `accept.py` does not give.
 
 python benchmarks/naming.py demo PROJECT TRUTH   errors in clips with two or more people, and with verbs shuffled
+python benchmarks/naming.py meaning PROJECT STYLE   `accept.py meaning`'s figures, with the held-out third apart
 python benchmarks/naming.py scale [SIZES]        time and memory of the four stages on made-up tables
 
 For `demo`, draw with `mvad-names demo TRUTH --seed 11 --clips 150`, and run a PROJECT on TRUTH/movies as far as
-`actions`; it is only read. For `scale`, SIZES are those of made_up.py, by default the paper's.
+`actions`; it is only read. For `scale`, SIZES are those of made_up.py, by default the paper's. For `meaning`, PROJECT
+has been run on the source that `accept.py` makes for that STYLE.
 """
 
 import argparse
@@ -13,6 +15,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 
 import made_up
@@ -22,7 +25,9 @@ from run import timed
 
 from mvad_names.demo.truth import true_mentions
 from mvad_names.tables.captions import CLIPS, MENTIONS
-from mvad_names.tables.naming import PREDICTIONS
+from mvad_names.tables.faces import CLUSTERS
+from mvad_names.tables.naming import LABELS, NAMES, PREDICTIONS
+from mvad_names.tables.tracks import BOXES
 
 CHECKOUT = Path(__file__).parents[1]
 STAGES = ("annotate", "train", "evaluate", "name")
@@ -76,6 +81,20 @@ def demo(root: Path, arguments: argparse.Namespace) -> dict[str, object]:
     return found | {"errors_without_verbs": errors()}
 
 
+def meaning(_: Path, arguments: argparse.Namespace) -> dict[str, object]:
+    """Held out is every third clip, from the third on, in the order of the file names."""
+    shared, data = CHECKOUT.parent / "shared", arguments.project / "data"
+    sys.path.append(str(shared / "tools"))
+    scorer = import_module("score_meaning")
+    described, faces = (pd.read_csv(shared / "data" / "tv" / f"{name}.csv") for name in ("descriptions", "faces"))
+    described, names = described[described["style"] == arguments.style], NAMES.read(data)
+    held = described["file"].isin(sorted(set(described["file"]))[2::3])
+    shown = scorer.people_shown(faces, BOXES.read(data))
+    parts = {"all": described, "tuned_on": described[~held], "held_out": described[held]}
+    found = {part: scorer.score_mentions(rows, faces, shown, names) for part, rows in parts.items()}
+    return found | scorer.score_faces(shown, CLUSTERS.read(data), LABELS.read(data))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     checks = parser.add_subparsers(dest="check", required=True)
@@ -83,9 +102,13 @@ def main() -> None:
     on_demo = checks.add_parser("demo")
     on_demo.add_argument("project", type=Path)
     on_demo.add_argument("truth", type=Path)
+    on_show = checks.add_parser("meaning")
+    on_show.add_argument("project", type=Path)
+    on_show.add_argument("style", choices=["action", "looks"])
     arguments = parser.parse_args()
+    check = {"scale": scale, "demo": demo, "meaning": meaning}[arguments.check]
     with tempfile.TemporaryDirectory() as folder:
-        print(json.dumps({"scale": scale, "demo": demo}[arguments.check](bare_project(Path(folder)), arguments)))
+        print(json.dumps(check(bare_project(Path(folder)), arguments)))
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ def main(stage: Stage) -> None:
     with ACTIONS.writer(stage.data) as actions, BACKGROUNDS.writer(stage.data) as empty:
         for job, result in stage.map(describe_bodies, [job for job, _ in work]):
             rows, features = pd.DataFrame(names[id(job)], columns=["trajectory", "track"]), result["rows"]
-            actions.add(job.movie, rows.join(features))
+            actions.add(job.movie, rows.join(features, validate="1:1"))
             empty.add(job.movie, features.iloc[len(rows) :])
             tracks += len(rows)
             backgrounds += len(features) - len(rows)

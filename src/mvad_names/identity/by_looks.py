@@ -57,10 +57,10 @@ class Likeness:
 
     def to_named(self, sure: Floats) -> Floats:
         """(G, characters): the log-odds from the other groups that are likely to be each character."""
-        weights = sure * self.sizes[:, None]
-        others = weights.sum(axis=0) - weights
+        faces = sure * self.sizes[:, None]
+        others = faces.sum(axis=0) - faces
         own = np.einsum("gd,gd->g", self.means, self.means)[:, None]
-        similarity = self.means @ (self.means.T @ weights.astype(np.float32)) - own * weights
+        similarity = self.means @ (self.means.T @ faces.astype(np.float32)) - own * faces
         odds = np.exp(self._log_odds(similarity / np.maximum(others, NONE)))
         # The others may be wrongly named themselves, and a few stray faces are no yardstick for many.
         trust = np.minimum(sure.sum(axis=0) - sure, 1) * np.minimum(2 * others / np.maximum(self.sizes, 1)[:, None], 1)
@@ -78,9 +78,9 @@ class Likeness:
         sizes, length = self.sizes[group], np.einsum("td,td->t", embeddings, embeddings)
         with_own = np.einsum("td,td->t", embeddings, self.means[group])
         to_own = self._log_odds((sizes * with_own - length) / np.maximum(sizes - 1, 1))
-        weights = (sure * self.sizes[:, None]).astype(np.float32)
-        similarity = embeddings @ (self.means.T @ weights) - sure[group] * length[:, None]
-        to_named = self._log_odds(similarity / np.maximum(weights.sum(axis=0) - sure[group], NONE))
+        faces = (sure * self.sizes[:, None]).astype(np.float32)
+        similarity = embeddings @ (self.means.T @ faces) - sure[group] * length[:, None]
+        to_named = self._log_odds(similarity / np.maximum(faces.sum(axis=0) - sure[group], NONE))
         return STRAY * np.expm1(to_named.clip(min=0)) * ((sizes > 1) / np.exp(to_own))[:, None]
 
     def _log_odds(self, similarity: Floats) -> Floats:

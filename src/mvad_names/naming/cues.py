@@ -2,7 +2,7 @@
 
 A face cue takes `candidates.pair_up`'s rows, one for each mention and candidate, and gives a number for each. The
 candidate "out of view" has nulls for all that describes a face, and a null counts as 0. A character cue takes a
-`Story`, and gives (mentions, characters).
+`Story`, and gives (mentions, characters). The priors were chosen on one sitcom; see docs/benchmarks.md.
 """
 
 from collections.abc import Callable

@@ -67,7 +67,7 @@ def classify(
         search = "kd_tree" if len(faces) <= LARGEST_KD_TREE else "brute"
         model = KNeighborsClassifier(min(NEIGHBOURS, len(faces)), algorithm=search)
     elif classifier == "svm":
-        model = SVC()
+        model = SVC()  # the paper names no kernel; this one is RBF
     else:
         model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=TREE_DEPTH), n_estimators=TREES, random_state=0)
     with warnings.catch_warnings():

@@ -1,4 +1,8 @@
-"""Training the paper's network by stochastic gradient descent (its section 5)."""
+"""Training the paper's network by stochastic gradient descent (its section 5).
+
+The paper gives no length of training: it is `train.epochs`, up to `train.max_steps`. A mention's track is drawn from
+all of its character's in the clip. "Wrong" tracks are those so labelled, or else boxes that hold no person.
+"""
 
 import numpy as np
 import torch

@@ -1,4 +1,8 @@
-"""The paper's five losses, over `Network.compare`'s values: squared distances, or logits for the binary ones."""
+"""The paper's five losses, over `Network.compare`'s values: squared distances, or logits for the binary ones.
+
+Each is the mean over the batch, where the paper has the sum. It gives no margin for Eq. 2. Its binary losses have one
+unit over the two outputs, which can learn which tracks hold a person, but not which verb suits which track.
+"""
 
 from typing import NamedTuple
 

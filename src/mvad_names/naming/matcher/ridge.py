@@ -28,16 +28,16 @@ VERBS_APART = 2.0
 
 @dataclass(frozen=True)
 class Ridge:
-    track_weights: Vectors
+    track_matrix: Vectors
     track_offset: Vectors
     verb_mean: Vectors
-    verb_weights: Vectors
+    verb_matrix: Vectors
 
     def distances(self, tracks: Vectors, verb_vectors: Vectors) -> Vectors:
         """(tracks, verbs): the squared distance from the verb that a track suggests."""
         with threadpool_limits(1):
-            verbs = _project(verb_vectors, self.verb_mean, self.verb_weights)
-            suggested = tracks @ self.track_weights + self.track_offset
+            verbs = _project(verb_vectors, self.verb_mean, self.verb_matrix)
+            suggested = tracks @ self.track_matrix + self.track_offset
             return np.square(suggested).sum(axis=1, keepdims=True) - 2 * suggested @ verbs.T + 1
 
     def tensors(self) -> dict[str, Vectors]:
@@ -53,8 +53,8 @@ def train_ridge(tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_v
     _, first, mention, tracks_of = np.unique(mentions, return_index=True, return_inverse=True, return_counts=True)
     sample = first[:: len(first) // SAMPLE + 1]
     with threadpool_limits(1):  # the last digits depend on how sums are shared among threads
-        verb_mean, verb_weights = _whiten(verb_vectors[np.unique(verbs)])
-        targets = _project(verb_vectors, verb_mean, verb_weights)[verbs]
+        verb_mean, verb_matrix = _whiten(verb_vectors[np.unique(verbs)])
+        targets = _project(verb_vectors, verb_mean, verb_matrix)[verbs]
         mean, scale = standard_scale(tracks[rows[sample]])
         penalties = np.multiply(PENALTIES, len(scale))
         penalty = RidgeCV(penalties).fit((tracks[rows[sample]] - mean) * scale, targets[sample]).alpha_
@@ -68,8 +68,8 @@ def train_ridge(tracks: Vectors, rows: Rows, verbs: Rows, mentions: Rows, verb_v
             gram += inputs.T @ inputs
             moments += inputs.T @ (targets[block] * root_weight)
         solved = linalg.cho_solve(linalg.cho_factor(gram), moments)
-        weights = solved[:-1] * scale[:, None]
-        parts = weights, solved[-1] - mean @ weights, verb_mean, verb_weights
+        matrix = solved[:-1] * scale[:, None]
+        parts = matrix, solved[-1] - mean @ matrix, verb_mean, verb_matrix
     return Ridge(*(np.ascontiguousarray(part, np.float32) for part in parts))
 
 
@@ -80,6 +80,6 @@ def _whiten(vectors: Vectors) -> tuple[Vectors, Vectors]:
     return mean, axes[:VERB_WIDTH].T / np.sqrt(variances + WHITENING * np.average(variances, weights=variances))
 
 
-def _project(vectors: Vectors, mean: Vectors, weights: Vectors) -> Vectors:
-    points = (vectors - mean) @ weights
+def _project(vectors: Vectors, mean: Vectors, matrix: Vectors) -> Vectors:
+    points = (vectors - mean) @ matrix
     return (points / np.linalg.norm(points, axis=1, keepdims=True).clip(min=1e-6)).astype(np.float32)
