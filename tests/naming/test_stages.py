@@ -9,7 +9,7 @@ import pytest
 from mvad_names.project.new_mentions import name_new_mentions
 from mvad_names.tables.captions import CLIPS, MENTIONS, SPLIT
 from mvad_names.tables.faces import CLUSTERS, CUTS, EMBEDDINGS
-from mvad_names.tables.naming import ACCURACY, LABELS, NAMES, PREDICTIONS
+from mvad_names.tables.naming import ACCURACY, LABELS, NAMES, PREDICTIONS, VERB_SCORES
 from mvad_names.tables.tracks import BOXES, TRACKS, TRAJECTORIES
 
 pytestmark = pytest.mark.slow
@@ -45,7 +45,8 @@ def test_the_default_beats_each_baseline(made_up):
 def test_shuffling_the_hidden_names_changes_no_prediction(project):
     def answers():
         predictions = PREDICTIONS.read(project.data)
-        return predictions["character"], predictions.drop(columns="character"), LABELS.read(project.data)["train_label"]
+        guesses = predictions.drop(columns=["character", "right"])
+        return predictions["character"], guesses, LABELS.read(project.data)["train_label"]
 
     names, predictions, labels = answers()
     assert "paper" in set(predictions["method"])
@@ -85,6 +86,13 @@ def test_a_single_verb_trains_nothing_and_imports_no_torch(project):
     assert " torch\n" not in printed
     run_stages(project, ["evaluate"])
     assert set(ACCURACY.read(project.data)["method"]) == {"default", "prominent", "frequent", "random"}
+
+
+def test_one_movie_is_named_without_the_papers_network(project):
+    MENTIONS.write(project.data, MENTIONS.read(project.data, "MOVIE_000"))
+    assert "see `train.network`" in run_stages(project, ["train", "evaluate"])
+    assert VERB_SCORES.read(project.data)["score"].std() > 0
+    assert "paper" not in set(ACCURACY.read(project.data)["method"])
 
 
 def test_mentions_from_elsewhere_are_named_as_the_stage_names_them(made_up):

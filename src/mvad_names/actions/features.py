@@ -25,7 +25,7 @@ Row = tuple[Vector, float, float]  # a track's `feature`, `mouth` and `motion`
 PATCHES = 7  # a side of DINOv2's input, of 14 pixels each; its cost grows with the square
 C3D_SIZE = 112
 FLOW_RATE = 9  # steps a second, about; at 6 the matcher misses more of the actions in benchmarks/motion.py
-MOUTH_EVERY = 2  # the mouth is measured on one step in so many; only its median is kept
+CONTEXT_EVERY = 2  # around a track, and for the mouth, one step in so many is measured
 _BATCH = 32
 
 
@@ -50,7 +50,7 @@ def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) 
     moving: dict[int, set[int]] = defaultdict(set)  # frame -> the bodies to measure from there to the next sample
     posing: dict[int, list[Track]] = defaultdict(list)  # frame -> the tracks whose middle it is
     for number, track in _tracks(bodies):
-        for frame in _steps(bodies[number].context(track, fps), step):
+        for frame in _measured(bodies[number], track, fps, step):
             moving[frame].add(number)
         if weights.kind == "dinov2":
             posing[(track + (TRACK_FRAMES + step) // 2) // step * step].append((number, track))
@@ -68,7 +68,7 @@ def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) 
             box = bodies[number].box(now.index)
             before, after = (frame.grey_crop(box, (motion.SIZE, motion.SIZE)) for frame in (previous, now))
             flows[number, previous.index] = motion.histograms(before, after, max(now.time - previous.time, 1 / fps))
-            if previous.index // step % MOUTH_EVERY == 0:
+            if previous.index // step % CONTEXT_EVERY == 0:
                 square = mouth.face_square(box), (mouth.SIZE, mouth.SIZE)
                 mouths[number, previous.index] = mouth.change(previous.grey_crop(*square), now.grey_crop(*square))
         previous = now
@@ -78,7 +78,7 @@ def _motion(video: Video, bodies: Sequence[Body], fps: float, weights: Weights) 
         tokens = image_encoder(weights)(np.stack([pictures[track] for track in batch])) if pictures else None
         for place, (number, track) in enumerate(batch):
             inside = _steps(range(track, track + TRACK_FRAMES), step)
-            around = _steps(bodies[number].context(track, fps), step)
+            around = _measured(bodies[number], track, fps, step)
             own, context = (np.stack([flows[number, frame] for frame in steps]) for steps in (inside, around))
             feature = motion.summarise(own, context)
             if tokens is not None:
@@ -115,6 +115,12 @@ def _tracks(bodies: Sequence[Body]) -> list[Track]:
 def _steps(frames: range, step: int) -> range:
     """The multiples of `step` in `frames` whose next one is there too."""
     return range(-(-frames.start // step) * step, frames.stop - step, step)
+
+
+def _measured(body: Body, track: int, fps: float, step: int) -> list[int]:
+    """The first frames of all the steps of a track, and of some of those around it."""
+    inside = _steps(range(track, track + TRACK_FRAMES), step)
+    return [at for at in _steps(body.context(track, fps), step) if at in inside or at // step % CONTEXT_EVERY == 0]
 
 
 def _frames(video: Video, wanted: set[int]) -> Iterator[Frame]:
