@@ -6,7 +6,8 @@ The project was run on those clips, with one style of `descriptions.csv` as `acc
 are left alone. A person whom `faces.csv` gives no character is to stay SOMEONE.
 
 One reviewer minds the names alone, and never corrects a box. The other also corrects each box that is on the wrong
-person. A key or a click is an action, and a choice in the picker is one more. Both begin with the sure pages.
+person. A key or a click is an action, and a choice in the picker is one more. Both take a page of sure
+names whenever it has two or more.
 """
 
 import argparse

@@ -64,6 +64,14 @@ def test_a_name_refused_on_a_sure_page_comes_back_first_and_is_not_proposed_agai
     assert "Ana" not in again
 
 
+def test_after_a_refusal_no_other_name_is_sure(queue):
+    tab = queue([3, 49])
+    tab.do("label", faces=[3], label="Ana")
+    (sure,) = tab.look(order="sure")["page"]
+    assert tab.answer(sure, refused="Ben")["sure"] == 0
+    assert (tab.look(order="doubt")["question"]["id"], tab.state["question"]["label"]) == (sure["id"], "Ana")
+
+
 def test_undo_returns_to_the_someone_and_takes_back_the_faces_name_too(queue, made_up):
     tab = queue([3, 30, 49], order="film", position=1)
     asked = tab.state["question"]

@@ -17,7 +17,7 @@ TAKEN = 0.7
 
 
 class Question(NamedTuple):
-    """Who is `start` to `end` of this caption? `label` is the proposal or, without a `confidence`, the answer."""
+    """Who is `start` to `end` of this caption? `label` is the proposal or, once there is one, the answer."""
 
     clip: str
     caption: int
@@ -94,8 +94,10 @@ def _open(state: MovieState) -> list[Question]:
     ):
         # A stranger's face still has a likeliest name, but none is proposed that a reviewer has ruled out.
         ruled_out = answers.decided.get(trajectory, name) != name or (trajectory, name) in answers.refused
-        proposal = (None, None) if pd.isna(name) or name == refused or ruled_out else (name, confidence)
-        questions.append(Question._make((*place, *proposal, state.movie.number.get(trajectory))))
+        label = None if pd.isna(name) or name == refused or ruled_out else name
+        # Once a sure name was refused, the next is not trusted: it comes first, and on no page of sure ones.
+        trusted = confidence if label and pd.isna(refused) else None
+        questions.append(Question._make((*place, label, trusted, state.movie.number.get(trajectory))))
     return questions
 
 
