@@ -10,8 +10,8 @@ from mvad_names.tables.naming import UNKNOWN
 
 SURE = 0.9
 """From this confidence on, a glance at the face will do, and the clip need not play."""
-PAGE = 12
-"""SOMEONEs, which a laptop's screen shows without scrolling."""
+PAGE = 8
+"""SOMEONEs, which a laptop's screen shows without scrolling: none may be accepted unseen."""
 TAKEN = 0.7
 """A face this likely to be a character is theirs until a reviewer points at it and says otherwise."""
 

@@ -137,7 +137,7 @@ def _reason(label: str | None, others: list[str], tied: bool, one_cluster: bool)
     if label == UNKNOWN:
         return "No character looks like this."
     if label == WRONG:
-        return "Other false faces look like this."
+        return "This looks like a logo or a picture, or like other false faces."
     return alike.strip() or "No other name fits as well."
 
 

@@ -8,12 +8,19 @@ const FACE_QUEUES = { open: "To name", check: "Second pass", disputed: "Disagree
 export const CAPTION_QUEUES = { someone: "SOMEONEs", answered: "Answered" };
 export const QUEUES = { ...FACE_QUEUES, ...CAPTION_QUEUES };
 const ORDERS = { doubt: "Least sure", film: "Film's order", sure: "Sure" };
+const ROW_LETTERS = 22; // about as many as a row of the list shows
 
 export const thumbnail = (face, alt = "") => h("img", { loading: "lazy", fetchpriority: "low", draggable: "false", src: portrait(face), alt });
 
 export const quote = ({ text, start, end }) => h("span", {}, slice(text, 0, start), h("mark", {}, slice(text, start, end)), slice(text, end));
 
 export const heading = ({ label }) => (label == null ? "Who is this?" : title(label));
+
+/** From the mention on, or from earlier if there is room: the SOMEONEs of one caption must not look alike. */
+function excerpt(text, start) {
+  const from = Math.min(start, [...text].length - ROW_LETTERS);
+  return from > 0 ? `…${slice(text, from)}` : text;
+}
 
 export function drawQueues(state, go) {
   const row = ([queue, name]) =>
@@ -36,7 +43,7 @@ export function drawQuestions(state, go) {
     id,
     face,
     name: text && label === "unknown" ? "Not named" : heading({ label }),
-    note: text ? `${start ? "…" : ""}${slice(text, start)}` : count(size, "face"),
+    note: text ? excerpt(text, start) : count(size, "face"),
     token: view.token,
     current: id === view.question,
   }));

@@ -27,6 +27,7 @@ function show(leaving) {
 
 function draw() {
   fill($("#clip-faces"), question && screen.clip?.faces.map(drawFace));
+  $("#clip-faces [aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (!question) return fill($("#prompt"));
   const { label, confidence, face, pointed, start } = question;
   const answered = isAnswered();
