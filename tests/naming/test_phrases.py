@@ -27,6 +27,7 @@ def phrases(caption, verb="do"):
         ("Sub greets Obj, who smiles and sits down.", ["a person greets", "a person, who smiles and sits down"]),
         ("Sub greets Obj in a hat and jeans.", ["a person greets", "a person in a hat and jeans"]),
         ("Sub greets grey-haired Obj.", ["a person greets", "a grey-haired person"]),
+        ("Sub hands Obj a cup.", ["a person hands someone a cup", ""]),
         ("The Sub waits.", ["a person waits"]),
         ("Sub stops. She kneels.", ["a woman stops. she kneels"]),
         (

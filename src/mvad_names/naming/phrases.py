@@ -22,8 +22,11 @@ _MARK = "\x00"
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+")
 # What stands before a sentence's later mention and yet describes it: "as, in red, X", "dark-haired X", "a tired X".
 _LEAD = re.compile(r"\b(?:(?:as|while|and|but|then), [^,]+, |\w+-\w+ |(?:an?|the|that) \w+ )$")
-# Where the subject goes on after an object: "X greets Y and sits down", "X, seeing Y, turns away".
-_RESUMES = re.compile(r",? (?:and )?then \w+s\b|(?:,| and| but) (?:\w+ly )?\w+s (?=\w)")
+# Where the subject goes on after an object: "X greets Y and sits down", "X hands Y a cup", "X eyes Y with a smile".
+_RESUMES = re.compile(
+    r"^ (?:an?|the|across|by|for|from|into|over|through|with) "
+    r"|,? (?:and )?then \w+s\b|(?:,| and| but) (?:\w+ly )?\w+s (?=\w)"
+)
 _RELATIVE = re.compile(r"\bwho(?:se)?\b")
 _LOOSE_END = re.compile(r"(?:[ ,;.!?]|\b(?:and|as|but|that|then|when|where|while)$)+$")
 _OWN = re.compile(rf"{_MARK}.*?\b(?:(he|she)\b|(his|her) \w)")
