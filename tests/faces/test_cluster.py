@@ -173,13 +173,20 @@ def test_scaling_all_distances_by_a_fifth_either_way_changes_no_cluster(seed, ev
     faces = random.normal(size=(6, 256))
     scenes = (scene(random, faces, random.permutation(6)[:3], range(3), set_, 0.9) for set_ in range(6))
     table = film([shot for shots in scenes for shot in shots[not ever_together :]])
-    vectors = np.stack(table["embedding"])
-    usual, *others = (
-        cluster_movie(table.assign(embedding=list(scaled(vectors, 0.8 * factor))), None)[0]["cluster"].tolist()
+    flaws = random.random((len(table), 3), np.float32) ** 4
+    vectors = unit(np.stack(table["embedding"]) + flaws @ unit(random.normal(size=(3, 256))))
+    (usual, cut), *others = (
+        cluster_movie(table.assign(embedding=list(scaled(vectors, 0.8 * factor)), flaws=list(flaws)), None)
         for factor in (1, 0.8, 1.2)
     )
-    assert others == [usual, usual]
-    assert 3 <= len(set(usual)) < len(usual)
+    assert all(other["cluster"].equals(usual["cluster"]) for other, _ in others)
+    assert not ever_together or [cut for _, cut in others] == pytest.approx([0.8 * cut, 1.2 * cut], abs=0.002)
+    assert 3 <= usual["cluster"].nunique() < len(usual)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_the_very_same_face_throughout_is_one_cluster(count):
+    assert people_of([[([1.0, 2.0], 0, 0, 0.5)]] * count) == [0] * count
 
 
 def test_shot_and_reverse_shot_are_one_scene_of_a_whole_film_and_a_short_clip_is_one():

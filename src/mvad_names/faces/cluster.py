@@ -101,7 +101,16 @@ def _without_flaws(vectors: Floats, flaws: Floats) -> Floats:
     centred = flaws - flaws.mean(axis=0)
     ridge = FLAW_RIDGE * np.eye(flaws.shape[1], dtype=np.float32)
     rest = vectors - flaws @ np.linalg.solve(centred.T @ centred + ridge, centred.T @ vectors)
-    return rest / np.linalg.norm(rest, axis=1, keepdims=True)
+    # Back to unit length along the ray from their mean. From the origin, the result would depend on how much a face
+    # model gives all faces in common, which is what sets the scale of its distances.
+    mean = rest.mean(axis=0)
+    rays = _unit(rest - mean)
+    along = rays @ mean
+    return _unit(mean + rays * (np.sqrt(along**2 + max(1 - mean @ mean, 0)) - along)[:, None])
+
+
+def _unit(vectors: Floats) -> Floats:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(min=1e-9)
 
 
 def _strays(likeness: Floats, groups: Indices, labels: Indices, typical: Floats) -> Indices:
