@@ -71,7 +71,7 @@ def test_the_page_says_why_faces_have_no_name_and_what_to_do_until_all_are_revie
 
 def test_the_page_agrees_with_the_release_after_a_split_and_a_merge(project):
     before = mvad_names.load(project.data / "release")
-    tables = before.movie(movie := before.movies[0])
+    tables, unsplit = before.movie(movie := before.movies[0]), len(before.trajectories)
     kept, merged = tables.characters.nlargest(2, "tracks").character
     longest = tables.boxes.trajectory.value_counts().index[0]
     boxes = tables.boxes[tables.boxes.trajectory == longest]
@@ -87,7 +87,7 @@ def test_the_page_agrees_with_the_release_after_a_split_and_a_merge(project):
         mvad_names.load(project.data / "release"),
         text_of((project.data / "report.html").read_text("utf-8")),
     )
-    assert len(release.trajectories) == len(before.trajectories) + 1
+    assert len(release.trajectories) == unsplit + 1
     faces = release.trajectories.query("label != 'wrong'")
     named = faces.query("label != 'unknown'").groupby(["movie", "label"]).size()
     assert f"{len(named)} characters named in {named.sum()} of {len(faces)} faces" in text
