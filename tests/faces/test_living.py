@@ -33,4 +33,4 @@ def test_a_cartoon_of_still_faces_keeps_its_people():
 
 @pytest.mark.slow
 def test_the_stored_vectors_are_those_of_the_phrases():
-    assert np.vecdot(embed_texts(list(PHRASES)), list(PHRASES.values())) == pytest.approx(1, abs=2e-3)
+    assert np.vecdot(embed_texts(list(PHRASES)), list(PHRASES.values())) == pytest.approx(1, abs=0.01)  # 8 bits

@@ -15,6 +15,7 @@ from mvad_names.tables.table import matrix
 JOINED = 1.5  # above this sum two are one person. One camera and one light make strangers alike, so 1 is too little
 PARTED = 1.0  # below it they are two, even if both resemble a third
 OTHER_VIEW = 0.4  # added between a clear face and a full profile or a blur, whose vectors are never very close
+FLAW_DOUBT, UNDECIDED = 0.4, 0.7  # a full profile or a blur draws the face's part this share of the way to this value
 PRIOR_PAIRS = 10  # as how many pairs of strangers an expectation counts
 FLAW_RIDGE = 3.0  # faces: with so many in full profile, half of what they share is put down to that
 LEAST_MASS = 0.1  # added to a trajectory's quality, from 0 to 1, to give its say in a mean
@@ -84,6 +85,8 @@ class _Likeness:
         total = (self._scale.stranger - distances) / max(self._scale.stranger - self._scale.cut, 1e-6)
         strangers = np.triu(total < 0)
         strangers[*self.apart(rows).T] = True
+        worst = self._flaws[rows].max(axis=1)
+        total += FLAW_DOUBT * np.maximum(worst[:, None], worst) * (UNDECIDED - total)
         total += OTHER_VIEW * np.linalg.norm(self._flaws[rows, None] - self._flaws[rows], axis=-1)
         for cue, values, shown in self._cues:
             alike, both = values[rows] @ values[rows].T, shown[rows] * shown[rows].T
