@@ -213,8 +213,8 @@ class Reviewer:
         self.sees("#saved", text)
 
     def turn_to(self, tab):
-        self.click(".rail nav button", tab)
-        expect(self.page.locator(".rail nav [aria-current=true]", has_text=re.compile(f"^{tab}"))).to_be_visible()
+        self.click(".rail nav button", start := re.compile(f"^{tab}"))
+        expect(self.page.locator(".rail nav [aria-current=true]", has_text=start)).to_be_visible()
 
 
 @pytest.fixture(scope="session")

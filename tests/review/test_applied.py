@@ -97,17 +97,17 @@ def review_cast(rae, changes):
 
 
 def review_a_sure_page(rae):
-    """With every face confirmed, names are sure. The first on the page is refused; returns it and the others."""
+    """With every face confirmed, names are sure. The first on the page is refused."""
+    rae.sees("#movie-progress", "0 of")
     while rae.find("#finished").is_hidden():
-        before = rae.find("#movie-progress").inner_text()
         rae.press("Enter" if "Accept" in rae.find("#prompt .primary").inner_text() else "u")
-        expect(rae.find("#movie-progress")).not_to_have_text(before)
+        rae.look()
+    rae.sees("#finished", "will not count until another reviewer agrees")
     rae.turn_to("SOMEONEs")
     rae.turn_to("Sure")
     rae.click("#sure .face")
     rae.press("Enter")
-    rae.sees("#finished", "No other name is sure")
-    rae.sees("#finished", "will not count until another reviewer agrees")
+    rae.saved("SOMEONEs named")
 
 
 def review_again(sam):
@@ -163,7 +163,6 @@ def reviewed(finished_project, tmp_path_factory, launch, serve):
         done.merged, done.kept, done.respelt = sorted(cast)
         review_cast(rae, [(done.accepted, "Newname"), (done.merged, done.kept), (done.respelt, done.respelt.upper())])
         rae.page.goto(f"{address}#?movie={OTHER_MOVIE}")
-        rae.sees("#prompt", "Accept")
         review_a_sure_page(rae)
 
         rae.click("#reviewer")
@@ -232,9 +231,8 @@ def test_a_named_someone_is_written_and_the_unnamed_stay(reviewed):
 
 
 def test_a_sure_page_is_written_but_for_the_name_that_was_refused(reviewed):
-    page = Log(reviewed.project.data / "review").read()[-1].mentions
+    (page,) = (one.mentions for one in Log(reviewed.project.data / "review").read() if len(one.mentions) > 1)
     texts = NAMED_CAPTIONS.read(reviewed.project.data, OTHER_MOVIE).set_index("clip")["text"]
-    assert len(page) > 1
     assert page[0].refused
     assert texts[page[0].clip].count("SOMEONE") >= 1
     assert texts[page[0].clip] in written(reviewed.project, OTHER_MOVIE)
