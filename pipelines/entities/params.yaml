@@ -16,7 +16,7 @@ describe:
   model: HuggingFaceTB/SmolVLM2-500M-Video-Instruct  # on the Hugging Face Hub, or a folder; umpm learns from your captions
   people: 2  # at most so many of a clip's people get a sentence
   frames: 1  # that the model sees of each
-  min_chance: 0.25  # a sentence ends before the first phrase with a less likely word; lower says more, and errs more
+  min_chance: 0.4  # a sentence ends before the first phrase with a less likely word; lower says more, and errs more
   min_captions: 20  # distinct ones, for umpm; from fewer, it can only repeat them, so no clip is described
   min_score: 0.3  # an object that the grounder is less sure of gets no box in a described clip
 

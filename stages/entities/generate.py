@@ -16,6 +16,8 @@ from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.source import VIDEOS
 from mvad_names.tables.tracks import BOXES
 
+MIN_PERSON = 0.8  # the chance that a face is one; shown a poster or a shelf, the model invents a person
+
 
 def main(stage: Stage) -> None:
     params, videos, clips = stage.params(EntitiesParams).describe, VIDEOS.read(stage.data), {}
@@ -24,12 +26,13 @@ def main(stage: Stage) -> None:
     if events:
         pretrained_folder(model)  # once, before the workers need it
     for movie, own in groupby(sorted(events, key=lambda event: event.id), lambda event: event.movie):
-        clusters = CLUSTERS.read(stage.data, movie).set_index("trajectory")["cluster"]
+        clusters, boxes = CLUSTERS.read(stage.data, movie).set_index("trajectory"), BOXES.read(stage.data, movie)
+        boxes = boxes[~(boxes["trajectory"].map(clusters["person"]) < MIN_PERSON)]
         sizes = {
             row["video"]: (row["width"], row["height"]) for row in videos[videos["movie"] == movie].to_dict("records")
         }
-        for event, faces in faces_in(list(own), BOXES.read(stage.data, movie)):
-            views = main_people(faces, clusters, sizes[event.video], params.people, params.frames)
+        for event, faces in faces_in(list(own), boxes):
+            views = main_people(faces, clusters["cluster"], sizes[event.video], params.people, params.frames)
             clips[event] = ClipViews(model, stamp, params.frames, views)
     folders = dict.fromkeys(videos["movie"], stage.source)
     sentences = generate_sentences(clips, videos, folders, params.min_chance, partial(stage.map, gpu=True))

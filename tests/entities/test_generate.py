@@ -37,12 +37,21 @@ def face(trajectory, x, frames, height=100):
         (" a coat is holding a cup and a small", "SOMEONE, in a coat, is holding a cup."),
         (" a coat is holding an on|ion?.", "SOMEONE is in a coat."),
         (" a coat holding a cup.", "SOMEONE is in a coat holding a cup."),
+        (" a pink and white? coat is waving.", "SOMEONE is waving."),
+        (" a coat is? standing in a hallway.", "SOMEONE, in a coat, is standing."),
+        (" a coat is standing outdoors.", "SOMEONE, in a coat, is standing."),
+        (" a coat is walking down a street.", "SOMEONE is in a coat."),
         (" a red? coat is waving?.", ""),
         ("", ""),
     ],
 )
 def test_a_sentence_ends_before_the_first_phrase_that_the_model_doubts(answer, sentence):
     assert person_sentence(tokens(answer), 0.25) == sentence
+
+
+def test_the_main_garment_needs_less_certainty_than_what_follows():
+    unsure = [(text, 0.3) for text, _ in tokens(" a coat and a hat is waving.")]
+    assert person_sentence(unsure, 0.4) == "SOMEONE is in a coat."
 
 
 def test_a_scene_with_nobody_gets_a_sentence_too():

@@ -35,11 +35,12 @@ def test_a_project_that_never_ran_the_further_pipelines_can_be_checked_out_and_c
 def test_the_pipeline_scores_submits_and_describes(project):
     splits = json.loads((project.data / "demo/entities/split_ids.json").read_text())
     few = {"training": splits["training"][:2], "validation": splits["validation"][:1]}
+    few["testing"] = splits["testing"][:1]  # else all ten frames of the validation set would go through DETR
     (project.root / "splits.json").write_text(json.dumps(few))
     changes = {"dataset.annotations": ["data/demo/entities/annotations.json"], "dataset.splits": "splits.json"}
-    changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 150}
-    changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "describe.min_score": 0}
-    changes |= {"describe.model": "umpm"}
+    changes |= {"demo.concepts.steps": 5, "demo.pretrain.steps": 2, "demo.finetune.steps": 20}
+    changes |= {"demo.grounder.image_size": 64, "demo.grounder.seeds": 2, "demo.grounder.epochs": 1}
+    changes |= {"describe.model": "umpm", "describe.min_score": 0, "demo.umpm.segments": 1}
     for key, value in changes.items():
         set_param(project.root / "pipelines/entities/params.yaml", key, value)
     printed = project.run("dvc", "repro", PIPELINE).stdout
@@ -49,9 +50,9 @@ def test_the_pipeline_scores_submits_and_describes(project):
     assert {"MDETR", "FMDETR", "Multi-FMDETR", "Multi-FMDETR-unify"} <= set(table_1.index)
     assert {"MDETR", "FMDETR", "FMDETR+Spacy", "Multi-FMDETR+Spacy"} <= set(table_2.index)
     with zipfile.ZipFile(out / "evaluate/submission.zip") as archive:
-        submitted = json.loads(archive.read("submission_gt.json"))["results"][few["validation"][0]]["0"]
+        submitted = json.loads(archive.read("submission_gt.json"))["results"][few["testing"][0]]["0"]
     annotations = json.loads((project.data / "demo/entities/annotations.json").read_text())["annotations"]
-    assert submitted["clss"] == [name for (name,) in annotations[few["validation"][0]]["segments"]["0"]["process_clss"]]
+    assert submitted["clss"] == [name for (name,) in annotations[few["testing"][0]]["segments"]["0"]["process_clss"]]
     assert all(0 <= box[0] < box[2] <= 720 for boxes in submitted["bbox_for_all_frames"] for box in boxes)
 
     descriptions = pd.read_parquet(out / "describe/descriptions.parquet").set_index("clip")
@@ -67,17 +68,17 @@ def test_the_pipeline_scores_submits_and_describes(project):
     assert f"Named {people['written'].sum()} of {len(people)} people, and boxed {boxed} objects" in printed
     project.run("mvad-names", "preview", "Summer_Fair_011")
 
-    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 151)
+    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 21)
     stale = json.loads(project.run("dvc", "status", "--json").stdout)
     own = {stage.removeprefix(f"{PIPELINE}:") for stage in stale if stage.startswith(PIPELINE)}
     assert own == {"ingest", "finetune", "narrate"}
     assert "splits.json" not in (project.root / "pipelines/entities/dvc.lock").read_text()
 
     # Going back to a setting brings its model back, with no training, even once the cache is gone.
-    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 150)
+    set_param(project.root / "pipelines/entities/params.yaml", "demo.finetune.steps", 20)
     shutil.rmtree(project.root / ".cache")
     model = (out / "finetune/umpm.safetensors").read_bytes()
-    assert "150 of 150 steps are done already" in project.run(sys.executable, "stages/entities/finetune.py").stdout
+    assert "20 of 20 steps are done already" in project.run(sys.executable, "stages/entities/finetune.py").stdout
     assert (out / "finetune/umpm.safetensors").read_bytes() == model
 
 
