@@ -34,6 +34,8 @@ def decide(candidates: Candidates, coefficients: pd.Series) -> pd.DataFrame:
     """The mentions with their likeliest `character`, its `confidence`, and the `trajectory` that is meant."""
     chances = joint_chances(candidates, coefficients)
     mentions, rows, places = candidates.mentions, np.arange(len(chances)), chances.sum(axis=2)
+    # Nobody in view is meant only if that is likelier than all the faces together.
+    places[places[:, 0] < LIKELY, 0] = 0
     if not len(characters := candidates.people.characters):
         return mentions.assign(character=None, confidence=0.0, trajectory=candidates.trajectory[rows, places.argmax(1)])
     best, odds = best_guess(chances)
