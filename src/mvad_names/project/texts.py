@@ -13,6 +13,7 @@ from mvad_names.files import digest
 from mvad_names.models import siglip
 from mvad_names.progress import progress
 from mvad_names.tables.table import matrix
+lazy from mvad_names.models.device import one_thread
 
 SAVE_EVERY = 300  # texts: an interrupted run loses half a minute at most
 
@@ -24,7 +25,8 @@ def cached_vectors(cache: Cache, movie: str, texts: Sequence[str]) -> NDArray[np
     if new := sorted({*texts} - vectors.keys()):
         for count, text in enumerate(progress(f"Phrases of {movie}", new), 1):
             # One at a time, so that a text's vector does not depend on the others even in its last digit.
-            vectors[text] = siglip.embed_texts([text])[0]
+            with one_thread():
+                vectors[text] = siglip.embed_texts([text])[0]
             if count % SAVE_EVERY == 0 or count == len(new):
                 cache.put(key, pack({"rows": pd.DataFrame(vectors.items(), columns=["text", "vector"])}))
     return matrix(pd.Series([vectors[text] for text in texts]))

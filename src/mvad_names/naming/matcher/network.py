@@ -1,7 +1,5 @@
 """The paper's multi-modal network: a branch for tracks and one for verbs, into one space of 16 dimensions."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import pairwise
 from typing import Self
 
@@ -9,7 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mvad_names.models.device import device, in_batches
+from mvad_names.models.device import device, in_batches, one_thread
 from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 
 TRACK_UNITS, VERB_UNITS = (1024, 256, 64, 16), (256, 64, 16)
@@ -89,17 +87,6 @@ class Network(nn.Module):
 
 def tensor(values: Vectors) -> Tensor:
     return torch.tensor(values, dtype=torch.float32, device=device())
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """The last digit of a sum depends on how it is shared among threads, and training magnifies that."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def _branch(*widths: int) -> nn.Sequential:
