@@ -121,7 +121,7 @@ def test_dialogue_names_faces_but_stays_out_of_the_release_and_each_file_is_told
     ("tables", "said"),
     [
         ((*FACES, naming.NAMES), "No face was found"),
-        ((captions.CLIPS, *CAPTIONS, naming.CLIP_TRACKS), "Add descriptions"),
+        (CAPTIONS, "Add descriptions"),
         ((*FACES, captions.CLIPS, *CAPTIONS, source.VIDEOS), "made from 0 movies"),
     ],
 )

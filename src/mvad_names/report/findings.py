@@ -22,6 +22,7 @@ class Totals(NamedTuple):
     movies: int
     seconds: float
     clips: int
+    captions: int
     characters: int
     faces: int
     named_faces: int
@@ -90,6 +91,7 @@ def count(release: Release, names: pd.DataFrame) -> Totals:
         movies=len(release.movies),
         seconds=float(release.videos["duration"].sum()),
         clips=len(release.clips),
+        captions=len(release.captions),
         characters=len(named.drop_duplicates(["movie", "label"])),
         faces=len(faces),
         named_faces=len(named),

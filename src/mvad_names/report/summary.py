@@ -56,7 +56,7 @@ def next_steps(findings: Findings) -> Iterator[tuple[str, str]]:
             f"Check {counted(totals.doubtful_faces, 'doubtful face')}.",
             "`mvad-names review` shows them by character.",
         )
-    if totals.faces and not totals.clips:
+    if totals.faces and not totals.captions:
         yield "Add descriptions.", "Put a caption file beside the videos, or make one with `mvad-names transcribe`."
     if totals.faces and totals.reviewed_faces == totals.faces:
         yield "Every face has been reviewed.", "Commit `data/review`, which holds the decisions."
