@@ -2,8 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -55,17 +54,6 @@ def precision() -> torch.dtype:
     """bfloat16 on a processor with instructions for it, where it is several times faster. On others it is slower."""
     has_it = any(map(torch.cpu.get_capabilities().get, ["avx512_bf16", "amx_bf16"]))
     return torch.bfloat16 if has_it and device().type == "cpu" else torch.float32
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """For many small steps: threads would spin while a busy core catches up, and change the last digit of sums."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
 
 
 def in_batches(function: Callable[[torch.Tensor], torch.Tensor], inputs: NDArray[Any], size: int) -> NDArray[Any]:

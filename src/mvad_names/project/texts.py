@@ -11,9 +11,9 @@ from mvad_names.cache import Cache, pack
 from mvad_names.code import fingerprint
 from mvad_names.files import digest
 from mvad_names.models import siglip
+from mvad_names.models.threads import one_thread
 from mvad_names.progress import progress
 from mvad_names.tables.table import matrix
-lazy from mvad_names.models.device import one_thread
 
 SAVE_EVERY = 300  # texts: an interrupted run loses half a minute at most
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from mvad_names.errors import UserError
-from mvad_names.models.device import one_thread
+from mvad_names.models.threads import one_thread
 from mvad_names.naming.matcher.losses import BINARY, FOUR_TERMS, Comparisons, loss
 from mvad_names.naming.matcher.network import Network, tensor
 from mvad_names.naming.matcher.sampling import Rows, Sampler

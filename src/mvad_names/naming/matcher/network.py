@@ -7,7 +7,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from mvad_names.models.device import device, in_batches, one_thread
+from mvad_names.models.device import device, in_batches
+from mvad_names.models.threads import one_thread
 from mvad_names.naming.matcher.scaling import Vectors, standard_scale
 
 TRACK_UNITS, VERB_UNITS = (1024, 256, 64, 16), (256, 64, 16)
