@@ -26,6 +26,7 @@ SHOT_FRAMES, ZOOM = (6, 31), (1.0, 1.3)
 SHAKE = 0.015  # of the picture's height: the spread of the camera's steps from one frame to the next
 SHUTTER = 0.5  # the share of a frame's step that blurs it
 DARK, GRAIN = 0.4, 4  # the share of the light that is left, and the noise in grey levels to either side
+UNCLEAR = "Sniper", "Technician"  # one is in profile behind a rifle, and the other looks down
 CONDITIONS = {"cut": (0, 1), "shaken": (SHAKE, 1), "dark": (SHAKE, DARK)}
 
 
@@ -73,7 +74,9 @@ def main() -> None:
             pd.DataFrame(moved).to_csv(path.with_suffix(".csv"), index=False)
         figures, found = run([path], *read_sections(args.set))
         truth = pd.read_csv(path.with_suffix(".csv")).to_dict("records")
-        figures |= score(truth, found.assign(track=found["trajectory"]).to_dict("records"))
+        tracks = found.assign(track=found["trajectory"]).to_dict("records")
+        figures |= score(truth, tracks)
+        figures["recall_of_clear"] = score([row for row in truth if row["label"] not in UNCLEAR], tracks)["recall"]
         del figures["stray"]  # it needs labels on a regular grid of frames
         print(json.dumps({name: figures}), flush=True)
 
