@@ -75,7 +75,7 @@ def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFram
     """A row for each `mention` (a row number) and `place`: 0 for "out of view", then each person in its clip.
 
     It has the mention's `role`, `pronoun`, `turn` and `speaks`, the columns of `People.table`, the `phrase_score`
-    and the `verb_score`. `trajectory` is the person's most prominent face.
+    and the `verb_score`. `trajectory` is the person's face that suits the mention best.
     """
     own = mentions[[*KEYS, "verb", "role", "pronoun", "turn"]].assign(
         mention=np.arange(len(mentions)), speaks=mentions["verb"].isin(SPEECH)
@@ -87,8 +87,9 @@ def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFram
     phrases = np.exp(movie.phrase_scores.set_index([*KEYS, "trajectory"])["score"])
     weight = faces["prominence"] / faces.groupby(["mention", "person"])["prominence"].transform("sum")
     verb, phrase = (_look_up(odds, faces) for odds in (verbs, phrases))
-    faces = faces.assign(verb_score=weight * verb, phrase_score=weight * phrase)
-    persons = faces.sort_values("prominence", kind="stable").groupby(["mention", "person"])
+    # The face that is shown leans further to the prominent one: a scrap of a few frames is a poor box to review.
+    faces = faces.assign(verb_score=weight * verb, phrase_score=weight * phrase, suits=weight**2 * verb * phrase)
+    persons = faces.sort_values("suits", kind="stable").groupby(["mention", "person"])
     found = np.log(persons[["verb_score", "phrase_score"]].sum()).assign(trajectory=persons["trajectory"].last())
 
     pairs = found.reset_index().join(people.table.drop(columns="clip"), on="person", validate="m:1")
