@@ -35,7 +35,8 @@ def everywhere(project, name):
     found = {
         "labels": name in {*LABELS.read(project.data)["label"]},
         "captions": re.search(rf"\b{name}\b", written(project)),
-        "release": name in {*release.characters["character"], *release.mentions["character"]},
+        "release": name in {*release.characters["character"], *release.mentions["character"]}
+        or release.captions["tagged"].str.contains(f"<{name}>").any(),
     }
     return {place for place, there in found.items() if there}
 
