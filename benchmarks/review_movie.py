@@ -101,5 +101,7 @@ def write_movie(data: Path, trajectories: int, seed: int, cut: float | None = No
         table.write(data, content.assign(**{name: None for name in table.columns if name not in content}))
     for table in (source.PORTRAITS, *UNSEEN, captions.CAST, captions.SPLIT, faces.PORTRAIT_EMBEDDINGS):
         table.write(data, table.empty())
+    for table in review.PEOPLE:
+        table.write(data, review.as_found(table).read(data))
     snapshot(data / "review", data, rows)
     return dict(zip(rows["trajectory"], rows["character"], strict=True))
