@@ -13,7 +13,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections import Counter
+import time
+from collections import Counter, defaultdict
 from contextlib import closing
 from pathlib import Path
 
@@ -21,12 +22,13 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import sync_playwright
 from review_movie import MOVIE, write_movie
+from threadpoolctl import threadpool_limits
 
 from mvad_names.decisions.log import Log
 from mvad_names.demo.truth import true_people
 from mvad_names.project.layout import Project
 from mvad_names.project.movies import read_movies
-from mvad_names.review.session import Session
+from mvad_names.review.session import MentionAnswer, Session
 from mvad_names.review.view import View
 from mvad_names.tables.faces import CLUSTERS
 from mvad_names.tables.tracks import BOXES
@@ -118,6 +120,32 @@ def noise(data: Path, truth: dict[str, str] | None = None) -> dict[str, list[flo
     }
 
 
+def server_time(project: Project) -> dict[str, int]:
+    """Processor milliseconds in the server, at the median of 15 answers. A busy machine changes them little."""
+    times = defaultdict(list)
+
+    def timed(case: str, action, *arguments) -> dict:
+        began = time.process_time()
+        board = action(*arguments)
+        times[case].append(1000 * (time.process_time() - began))
+        return board
+
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as log, closing(Session(project, Log(Path(log)))) as app:
+        board = timed("open", app.board, view := View(reviewer="timed", movie=MOVIE))
+        view.token = board["token"]
+        for _ in range(15):
+            question = board["question"]
+            board = timed("faces", app.label, view, question["faces"], question["label"] or "unknown", [])
+        view.queue = "someone"
+        for case in ["accept_someone", "correct_someone"] * 15:
+            question = app.board(view)["question"]
+            accepted = MentionAnswer(**question, character=question["label"] or "unknown")
+            app.foresee(view, [accepted])
+            answer = accepted if case == "accept_someone" else MentionAnswer(**question, character="Another")
+            timed(case, app.answer, view, [answer])
+    return {case: round(np.median(own)) for case, own in times.items()}
+
+
 def latency(root: Path) -> dict[str, float]:
     """In Chromium: from the click to the first 30 faces on screen, and from a key to the next question."""
     command = [Path(sys.executable).with_name("mvad-names"), "review", "--no-browser", "--port=0", "--reviewer=timed"]
@@ -154,7 +182,7 @@ def main() -> None:
     parser.add_argument("--demo", type=Path)
     parser.add_argument("--real", type=Path)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--no-browser", action="store_true", help="leave out the timings")
+    parser.add_argument("--no-browser", action="store_true", help="leave out the timings in Chromium")
     options = parser.parse_args()
     results = {}
     with tempfile.TemporaryDirectory() as folder:
@@ -165,6 +193,7 @@ def main() -> None:
         results["made_up_tight_cut"] = simulate(project, write_movie(data, 3000, options.seed, TIGHT_CUT))
         truth = write_movie(data, 3000, options.seed)
         results["made_up"] = simulate(project, truth) | noise(data, truth)
+        results["server_ms"] = server_time(project)
         if not options.no_browser:
             results["latency"] = latency(Path(folder))
     if options.demo:
