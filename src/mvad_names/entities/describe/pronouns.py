@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from mvad_names.captions.people.english import ANYBODY
 from mvad_names.captions.people.lexicon import english_models
 from mvad_names.entities.sentences import STOPS
 
@@ -34,7 +35,8 @@ def agreeing(text: str, subjects: Mapping[int, str | None]) -> Iterator[tuple[in
     forms, alone, acting = None, False, False
     parser, lexicon = english_models()
     for token in parser(text):
-        somebody = token.pos_ == "NOUN" and (token.dep_.startswith("nsubj") or lexicon.is_person_noun(token.lower_))
+        personal = token.lower_ in ANYBODY or lexicon.is_person_noun(token.lower_)
+        somebody = token.pos_ == "NOUN" and (token.dep_.startswith("nsubj") or personal)
         own = next((forms for forms in FORMS.values() if token.lower_ in forms), None)
         if token.idx in subjects:
             forms, alone, acting = FORMS.get(subjects[token.idx] or ""), True, True
