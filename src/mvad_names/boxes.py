@@ -38,7 +38,7 @@ def overlap(a: ArrayLike, b: ArrayLike) -> NDArray[np.float64]:
     """The area that two boxes share. Broadcasts: `overlap(a[:, None], b)` gives every pair."""
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     extent = np.minimum(first[..., 2:], second[..., 2:]) - np.maximum(first[..., :2], second[..., :2])
-    return np.prod(extent.clip(min=0), axis=-1)
+    return np.prod(extent.clip(min=0), axis=-1, dtype=np.float64)
 
 
 def iou(a: ArrayLike, b: ArrayLike) -> NDArray[np.float64]:

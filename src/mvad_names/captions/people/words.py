@@ -66,7 +66,9 @@ def split_words(text: str) -> list[Word]:
         joined = bool(words) and not gap.strip(" #") and not words[-1].owns
         quoted = any(start < found.start() < end for start, end in quotes)
         tag = (found["tag"] or "") if found["marker"] else None
-        words.append(Word(found[0], key_of(found[0]), *found.span(), opens, joined, bool(owns), quoted, tag))
+        words.append(
+            Word(found[0], key_of(found[0]), found.start(), found.end(), opens, joined, bool(owns), quoted, tag)
+        )
         position = (owns or found).end()
     return words
 
