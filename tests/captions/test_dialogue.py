@@ -111,3 +111,22 @@ def test_real_descriptions_are_no_dialogue_even_ten_at_a_time(read, shared_data)
     texts = [line.split("\t")[1] for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
     found = read({f"m{n}/film.srt": srt(*texts[n : n + 10]) for n in range(0, len(texts), 10)})
     assert len(found.captions) == len(texts) > 2000
+
+
+def test_sounds_in_subtitles_for_the_deaf_are_no_descriptions(read):
+    sounds = "[door opens]", "[phone rings]", "[audience laughs]", "(door closes)", "[music plays]"
+    spoken = srt(*(f"JOEY: {line}" for line in LINES), *sounds)
+    found = read({"m/film.srt": spoken, "m/film.en.srt": srt(*DESCRIPTIONS)}, FILM)
+    assert found.captions["text"].tolist() == list(DESCRIPTIONS)
+
+
+@pytest.mark.parametrize("last", ["A sign: Keep Out!", "Title: Where Are You?"])
+def test_one_exclamation_makes_no_dialogue_of_a_sheet_of_clips(read, last):
+    found = read({"m/captions.tsv": f"a\tMara opened the door.\nb\t{last}\n"}, ["m/a.mp4", "m/b.mp4"])
+    assert found.captions["text"].tolist() == ["Mara opened the door.", last]
+
+
+def test_a_transcript_of_one_episode_replaces_only_its_own_descriptions(read):
+    source = {"m/e1.srt": srt("Mara opens the door."), "m/e2.srt": srt("Tom waves hello.")}
+    found = read(source, ["m/e1.mp4", "m/e2.mp4"], given={"m/e2.ad.srt": srt("Ann runs home.")})
+    assert sorted(found.captions["text"]) == ["Ann runs home.", "Mara opens the door."]

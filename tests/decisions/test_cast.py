@@ -153,3 +153,28 @@ def test_a_someone_named_in_review_is_written_but_a_written_name_stays(log):
     correct(log, "|SOMEONE| greets Bob.", character="Mara")
     correct(log, "SOMEONE greets |Bob|.", character="Robert")
     assert review(log, "{SOMEONE} greets {Bob}.")[0] == "Mara greets Bob."
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "new", "written"),
+    [
+        ("Mara", "Mara Voss", "Dr. Voss", "Mara"),
+        ("Jane", "Jane Smith", "Mrs. Smith", "Jane"),
+        ("Uncle Thom", "Thom", "Tom", "Uncle Tom"),
+        ("Mr. Hale", "Thom Hale", "Tom Hail", "Mr. Hail"),
+        ("Dr. Thom", "Thom", "Dr. Hale", "Dr. Hale"),
+    ],
+)
+def test_a_rename_keeps_the_captions_title_and_writes_none_for_a_name(words, old, new, written):
+    assert rewritten(words, new, "auto", {("m", old): new}) == f"{written} sits."
+
+
+def test_a_reviewers_name_replaces_a_someone_in_small_letters():
+    assert rewritten("Someone", "Mara", "review", {}) == "Mara sits."
+
+
+def rewritten(words, character, origin, names):
+    captions = pd.DataFrame([{"movie": "m", "clip": "c", "caption": 0, "text": f"{words} sits."}])
+    mentions = captions.drop(columns="text").assign(start=0, end=len(words), character=character, origin=origin)
+    spans = rewrites(mentions, captions, names)[["start", "end", "character"]].to_numpy().tolist()
+    return replace_spans(f"{words} sits.", spans)

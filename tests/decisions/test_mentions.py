@@ -97,3 +97,8 @@ def test_a_correction_survives_a_renamed_movie_and_another_unicode_form():
 )
 def test_a_correction_does_not_move_to_a_like_sentence(cues, movie):
     assert apply(cues, said("|SOMEONE| nods.", movie=movie)) == ([], 1)
+
+
+def test_an_answer_covers_a_tag_that_the_author_added_since():
+    cues = [("old", 19, "At the door, SOMEONE<Ana> waves.")]
+    assert apply(cues, said("At the door, |SOMEONE| waves.")) == ([("old", "SOMEONE<Ana>", 13, "Ana")], 0)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import av
 import numpy as np
@@ -13,6 +14,7 @@ from mvad_names.cli.demo import command
 from mvad_names.demo.draw import draw_demo
 from mvad_names.demo.truth import TRUE_FACES, TRUE_MENTIONS, TRUE_PROPS, true_mentions, true_people
 from mvad_names.errors import UserError
+from mvad_names.models.state import read_state
 
 
 def contents(folder):
@@ -68,9 +70,10 @@ def test_each_cue_shows_its_people_doing_what_it_says(drawn):
 
 
 @pytest.mark.slow
-def test_stock_mtcnn_finds_the_faces_where_the_truth_has_them(drawn):
+def test_stock_mtcnn_finds_the_faces_where_the_truth_has_them(drawn, monkeypatch):
     from facenet_pytorch import MTCNN
 
+    monkeypatch.setattr("torch.load", lambda path: read_state(Path(path)))  # torch no longer opens its files
     detector, overlaps = MTCNN(min_face_size=40, keep_all=True), []
     for (movie, video), faces in TRUE_FACES.read(drawn, frame=9).groupby(["movie", "video"]):
         with av.open(drawn / f"movies/{movie}/{video}.mp4") as file:

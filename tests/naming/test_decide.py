@@ -72,6 +72,25 @@ def test_a_face_that_was_refused_a_name_does_not_bring_it_into_a_caption(movie):
     assert found["confidence"].item() < 0.3
 
 
+@pytest.mark.parametrize("guest", [True, False])
+@pytest.mark.parametrize(
+    "script",
+    [
+        [("a", "Ann")] * 4 + [("a", "?")] * 30 + [("x", "?")],
+        [("a", "Ann"), ("b", "Bob")] * 4 + [("a", "?"), ("b", "?")] * 10 + [("x b", "? Bob")],
+    ],
+)
+def test_the_usual_name_is_not_written_for_a_face_that_review_ruled_out(movie, script, guest):
+    face = f"c{len(script) - 1}/x"
+    answers = Answers({face: "unknown"}) if guest else Answers(refused=[(face, "Ann")])
+    assert named(replace(movie(script), answers=answers))["written"].tolist()[-2:] == [True, False]
+
+
+def test_a_someone_without_a_face_stays_however_often_the_lead_is_meant(movie):
+    found = named(movie([("a", "Ann")] * 4 + [("a", "?")] * 10 + [("", "?")]))
+    assert found["written"].tolist() == [True] * 10 + [False]
+
+
 def test_a_character_may_be_meant_in_two_captions_of_a_clip(movie):
     film = movie([*KNOWN, ("b", "? ?")])
     film = replace(film, mentions=film.mentions.assign(caption=film.mentions["start"] // 10))

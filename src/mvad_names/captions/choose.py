@@ -72,7 +72,22 @@ def _outrank(parts: list[Part]) -> None:
             causes = {id(file): cause for file, cause in passed_over([part.file for part in group], film)}
         for part in group:
             part.left_out = causes.get(id(part.file))
-    replaced = {(part.movie, part.dialogue) for part in parts if part.file.source.given and part.left_out is None}
+    _replace_with_given(parts)
+
+
+def _replace_with_given(parts: list[Part]) -> None:
+    """The project's captions replace all of a movie's in the source. `film.ad.srt` replaces only those of its film."""
+    movies, films = set(), set()
     for part in parts:
-        if not part.file.source.given and (part.movie, part.dialogue) in replaced:
-            part.left_out = ""
+        if part.file.source.given and part.left_out is None:
+            if part.subject and part.subject.film and _marked(part.file, part.subject) is False:
+                films.add((part.movie, part.subject.name))
+            else:
+                movies.add((part.movie, part.dialogue))
+    for part in parts:
+        if not part.file.source.given:
+            rows = [row for row in part.rows if part.dialogue or (part.movie, row.name) not in films]
+            if (part.movie, part.dialogue) in movies or (part.rows and not rows):
+                part.left_out = ""
+            else:
+                part.rows = rows

@@ -23,6 +23,8 @@ _SPEECH = re.compile(
 )
 _DESCRIPTION = re.compile(r"(?i:\w (?!(?:th|h)?is\b|was\b|always\b)[a-z]+[a-rt-z]s\b)|SOMEONE.* [a-z]|\[\.\.\.\] [a-z]")
 
+_SOUND_CUE = re.compile(r"[-\s]*[\[(]\w+(?: \w+){0,2}[\])]\s*")  # [door opens], in subtitles for the deaf
+
 _WORD = rf"(?:(?i:{'|'.join(sorted(ABBREVIATIONS))})\.|(?:[A-Z]\.)+|[^\W_a-z][^\s.,:;!?()\[\]]*+|#\d+)"
 _NAME = rf"(?!\d){_WORD}(?: (?:(?:{'|'.join(sorted(PARTICLES))}) )?{_WORD}){{0,3}}"
 _LABEL = re.compile(
@@ -95,7 +97,9 @@ def tell_apart(files: Sequence[tuple[list[Entry], bool | None]], cast: Iterable[
             tally = of_speaker[speaker] if speaker else unlabelled
             enough = tally[True] + tally[False] >= ENOUGH_SIGNS or (speaker and tally[True] > tally[False])
             describes = False if _DESCRIBER.fullmatch(speaker) else None
-            surest = (entry.spoken, describes, marked, _is_speech(tally) if enough else verdict)
+            # Subtitles are often dialogue. A sheet of clips is hardly ever, so a stray "!" or "?" must not make it so.
+            weak = verdict and (entry.is_cue or bool(speaker))
+            surest = (entry.spoken, describes, marked, _is_speech(tally) if enough else weak)
             kinds.append([turn for turn in own if turn.seen] if next(s for s in surest if s is not None) else None)
         found.append(kinds)
     return found
@@ -107,6 +111,8 @@ def _is_speech(signs: Counter[bool | None]) -> bool | None:
 
 def _sign(text: str) -> bool | None:
     """True for a sign of speech, false for a verb in the third person, as descriptions have."""
+    if _SOUND_CUE.fullmatch(text):
+        return None
     said = QUOTED.sub("", _LABEL.sub(" ", text) if _may_have_label(text) else text)
     return True if _SPEECH.search(said) else False if _DESCRIPTION.search(said) else "!" in said or None
 

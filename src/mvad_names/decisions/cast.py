@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product, takewhile
 
 import numpy as np
 import pandas as pd
 
+from mvad_names.captions.people.english import TITLES
 from mvad_names.decisions.mentions import is_blank
 from mvad_names.decisions.records import CastChange, Decision, Face, Mention
 from mvad_names.tables.naming import UNKNOWN
@@ -176,10 +178,21 @@ def _texts(mentions: pd.DataFrame, captions: pd.DataFrame) -> list[tuple[str, in
 
 
 def _respelt(words: str, olds: list[str], new: str) -> str | None:
-    """The new name for an old one, or one word of it for the same word of the old: Thom (Hale) becomes Tom (Hale)."""
+    """The new name for an old one, or one word of it for the same word of the old: Thom (Hale) becomes Tom (Hale).
+
+    A title in the caption stays, and one in a name takes no word's place: "Mara" must not become "Dr.".
+    """
+    title = "".join(takewhile(_is_title, re.findall(r"\S+\s+", words)))
     for old in olds:
         by_word = zip(old.split(), new.split(), strict=True) if len(old.split()) == len(new.split()) else ()
-        for before, after in [(old, new), *by_word]:
-            if words.casefold() == before.casefold():
-                return after.upper() if words.isupper() and words != before else after
+        pairs = [(old, new), *(pair for pair in by_word if not any(map(_is_title, pair)))]
+        for kept, (before, after) in product(dict.fromkeys(["", title]), pairs):
+            name = words.removeprefix(kept)
+            if name.casefold() == before.casefold():
+                spelt = after.upper() if name.isupper() and name != before else after
+                return spelt if _is_title(after.split()[0]) else kept + spelt
     return None
+
+
+def _is_title(word: str) -> bool:
+    return word.strip().rstrip(".").casefold() in TITLES | {"the"}

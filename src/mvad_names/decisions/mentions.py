@@ -84,7 +84,7 @@ class Corrector:
 
 def is_blank(words: str) -> bool:
     """Whether these words only hold the place of a name."""
-    return words.startswith(("SOMEONE", "["))
+    return words.startswith(("SOMEONE", "Someone", "["))
 
 
 def _meaning(decision: Any) -> tuple[str | None, str]:
@@ -156,7 +156,8 @@ def _occurrences(row: Any, decision: Any) -> Iterator[tuple[_Place, int, bool]]:
     spelt = "|".join(r"\s+".join(map(re.escape, form.split())) for form in sorted(forms))
     pattern = re.sub("['\u2019]", "['\u2019]", spelt)
     edge = "(?!(?<=[a-z])[a-z])"  # not `\b`: a mention may end in a bracket, and some scripts have no spaces
-    for found in re.finditer(f"{edge}(?:{pattern}){edge}", row.text, re.IGNORECASE):
+    tag = "(?: ?<[^<>]*>)?" if decision.words == "SOMEONE" else ""  # the author may have named it since
+    for found in re.finditer(f"{edge}(?:{pattern}){edge}{tag}", row.text, re.IGNORECASE):
         sides = [
             (_words(decision.before)[::-1], _words(row.text[: found.start()])[::-1]),
             (_words(decision.after), _words(row.text[found.end() :])),

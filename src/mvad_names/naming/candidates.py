@@ -34,6 +34,8 @@ class Candidates:
     """(M, characters, character cues)."""
     trajectory: NDArray[np.object_]
     """(M, J): the trajectory that shows each person best; None out of view."""
+    ruled_out: NDArray[np.bool_]
+    """(M, J, characters): review says that the face is not that character."""
 
 
 def find_candidates(
@@ -60,7 +62,9 @@ def find_candidates(
     # A stranger, or someone out of view, may be any character who is not in view already.
     absent = people.frequency * (1 + SEEN_TWICE - identity.sum(axis=1).clip(max=1))
     identity[:, 0] = absent / absent.sum(axis=1, keepdims=True)
-    identity[at] += stranger[at][:, None] * identity[seen["mention"], 0] * ~people.refused[person]
+    ruled_out = np.zeros(identity.shape, bool)
+    ruled_out[at] = people.refused[person]
+    identity[at] += stranger[at][:, None] * identity[seen["mention"], 0] * ~ruled_out[at]
     if "refused" in mentions:
         identity *= (mentions[["refused"]].to_numpy(object) != people.characters.to_numpy(object))[:, None]
 
@@ -68,7 +72,7 @@ def find_candidates(
     character_cues = np.zeros((len(mentions), len(people.characters), len(CHARACTER_CUES)), np.float32)
     for index, cue in enumerate(CHARACTER_CUES.values()):
         character_cues[..., index] = cue.measure(story)
-    return Candidates(mentions, people, face_cues, identity, stranger, character_cues, trajectory)
+    return Candidates(mentions, people, face_cues, identity, stranger, character_cues, trajectory, ruled_out)
 
 
 def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFrame:

@@ -41,8 +41,12 @@ def decide(candidates: Candidates, coefficients: pd.Series) -> pd.DataFrame:
     best, odds = best_guess(chances)
     confidence = expit(coefficients["confidence_slope"] * odds + coefficients["confidence_shift"])
     confidence *= 1 - chances[..., -1].sum(axis=1)
+    through = chances[rows, :, best].argmax(axis=1)
+    # A lead who is refused the only face would else come back as meant while out of view.
+    refused = (_pointing(candidates, coefficients) * candidates.ruled_out[rows, :, best]).sum(axis=1)
+    confidence = np.where(through == 0, np.minimum(confidence, 1 - refused), confidence)
     # A likely name and its face go together, so that accepting the one may label the other.
-    place = np.where(confidence > LIKELY, chances[rows, :, best].argmax(axis=1), places.argmax(axis=1))
+    place = np.where(confidence > LIKELY, through, places.argmax(axis=1))
     return mentions.assign(
         character=characters.take(best), confidence=confidence, trajectory=candidates.trajectory[rows, place]
     )
@@ -76,6 +80,12 @@ def factors(candidates: Candidates, coefficients: pd.Series) -> tuple[Floats, Fl
     faces[:, 1:][pd.isna(candidates.trajectory[:, 1:])] = -np.inf
     named = candidates.character_cues @ coefficients[list(CHARACTER_CUES)].to_numpy()
     return softmax(faces, axis=1), np.exp(named - named.max(axis=1, keepdims=True, initial=-np.inf))
+
+
+def _pointing(candidates: Candidates, coefficients: pd.Series) -> Floats:
+    """(M, J): the chance of each place by the face cues alone, whoever stands there."""
+    faces = factors(candidates, coefficients)[0] * np.exp(-coefficients["stranger"] * candidates.stranger)
+    return faces / faces.sum(axis=1, keepdims=True)
 
 
 def _nameless_share(if_character: Floats, if_nameless: Floats, characters: int) -> float:

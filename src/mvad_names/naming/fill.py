@@ -33,13 +33,15 @@ def name_mentions(
 def write_names(candidates: Candidates, coefficients: pd.Series, confidence: float) -> pd.DataFrame:
     """As `decide`, with whether each name is sure enough to be `written`.
 
+    It must rest on a face: a lead's name is likely for anybody seen from behind, and often wrong.
     To be written twice in a caption, it needs `confidence` for both together.
     """
     found = decide(candidates, coefficients)
     # Beside one face, each SOMEONE of "SOMEONE hugs SOMEONE" is likely to be that face, but both together are not.
     surest = found.sort_values("confidence", ascending=False, kind="stable")
     doubt = (1 - surest["confidence"]).groupby([surest[key] for key in ("clip", "caption", "character")]).cumsum()
-    return found.assign(written=doubt.clip(upper=1) <= 1 - confidence)
+    shown = found["trajectory"].notna() | (confidence == 0)
+    return found.assign(written=shown & (doubt.clip(upper=1) <= 1 - confidence))
 
 
 def fill_captions(captions: pd.DataFrame, names: pd.DataFrame) -> pd.DataFrame:

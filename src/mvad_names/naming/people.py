@@ -36,7 +36,7 @@ class People:
     identity: NDArray[np.float32]
     """(people, characters)."""
     refused: NDArray[np.bool_]
-    """(people, characters): a reviewer said that they are not that character."""
+    """(people, characters): a reviewer said that they are not that character, or are outside the cast."""
 
 
 def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | None = None) -> People:
@@ -91,6 +91,8 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
         said = pd.DataFrame(list(movie.answers.refused), columns=["trajectory", "name"])
         said = said[said["name"].isin(characters)].merge(faces, on="trajectory", validate="m:m")
         refused[said["person"], characters.get_indexer(pd.Index(said["name"]))] = True
+    guests = [trajectory for trajectory, label in movie.answers.decided.items() if label == UNKNOWN]
+    refused[faces["person"][faces["trajectory"].isin(guests)]] = True
     return People(table, faces, characters, counts / counts.sum(), evidence.called_she(characters), identity, refused)
 
 
