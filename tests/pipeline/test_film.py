@@ -29,7 +29,7 @@ def test_nearly_every_face_is_tracked(faces):
 
 
 def test_no_cluster_holds_two_people(film, faces):
-    clustered = faces.merge(pd.read_parquet(film.data / "cluster/clusters.parquet"))
+    clustered = faces.merge(pd.read_parquet(film.data / "cluster/clusters.parquet", columns=["trajectory", "cluster"]))
     assert clustered["person"].nunique() == 6
     assert clustered.groupby("cluster")["person"].nunique().max() == 1
 

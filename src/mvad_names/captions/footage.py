@@ -86,7 +86,7 @@ class Footage:
         films: dict[str, list[tuple[str, Film]]] = defaultdict(list)
         self.movies_with: dict[str, list[str]] = {}
         facts = [name for name in Film._fields if name in videos]
-        for movie, file, *values in videos[["movie", "file", *facts]].to_numpy(object, na_value=None).tolist():
+        for movie, file, *values in videos[["movie", "file", *facts]].to_numpy(object, na_value=None).tolist():  # type: ignore[arg-type]
             known = {name: value for name, value in zip(facts, values, strict=True) if value is not None}
             film, name = Film(**known, folders=folders_of(file, movie)), composed(clip_id(file))
             films[movie].append((name, film))

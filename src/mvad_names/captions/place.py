@@ -84,7 +84,8 @@ def clip_of(placed: Placed, params: IngestParams, dialogue: bool = False) -> Cli
     entry, movie, name, film, window, lead = placed
     video = film.video if film and film.usable else None
     if not entry.is_cue or not window:
-        return Clip(movie, name, video, None, None, *((movie, *window) if window else (None,) * 3), dialogue)
+        first, last = window or (None, None)
+        return Clip(movie, name, video, None, None, movie if window else None, first, last, dialogue)
     # `offset` and `pad` allow for a describer's timing. Dialogue is in step with the picture.
     shift, pad = (-lead, 0.0) if dialogue else (params.offset - lead, params.pad)
     pad += AROUND_A_PAUSE_SECONDS * (not dialogue and window[1] - window[0] < PAUSE_SECONDS)

@@ -132,7 +132,7 @@ def _renamed(decision: Decision, names: dict[str, str | None]) -> Decision:
         *(face.label for face in decision.faces + decision.refusals),
         *(one.character or one.refused for one in decision.mentions),
     ]
-    if names.keys().isdisjoint(used):
+    if set(used).isdisjoint(names):
         return decision
 
     def relabelled(face: Face) -> Face:

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Annotated, Final, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, AliasChoices, AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
 from mvad_names.tables.naming import UNKNOWN, WRONG
@@ -111,9 +111,13 @@ def mark_face(label: str, video: str, sha256: str, times: ArrayLike, boxes: Arra
     return Face(label=label, video=video, sha256=sha256, marks=marks.tolist())
 
 
-def thin(times: np.ndarray, boxes: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def thin(
+    times: NDArray[np.float64], boxes: NDArray[np.float32], bounds: NDArray[np.intp]
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     """The marks (m, 5) of many faces at once, and their bounds. Face i has the rows from bounds[i] to bounds[i + 1]."""
-    step = (times - np.repeat(times[bounds[:-1]], np.diff(bounds))) // MARK_SECONDS
+    firsts, counts = bounds[:-1], np.diff(bounds)
+    starts = np.repeat(times[firsts], counts)
+    step = (times - starts) // MARK_SECONDS
     keep = np.diff(step, prepend=-1) > 0
     keep[bounds[:-1]] = keep[bounds[1:] - 1] = True
     marks = np.column_stack([times[keep].round(3), boxes[keep].astype(float).round(1)])

@@ -54,7 +54,7 @@ def reviewer_key(name: str) -> str:
 def as_votes(claims: Sequence[Claim]) -> list[Claim]:
     """The claims that give a label. A refusal withdraws the reviewer's own, and is a vote against anyone else's."""
     votes: list[Claim] = []
-    refusals = []
+    refusals: list[Claim] = []
     for claim in sorted(claims):
         if claim.refused:
             votes = [vote for vote in votes if vote.label != claim.label or not _same_reviewer(vote, claim)]

@@ -51,7 +51,7 @@ def pick[T](rng: np.random.Generator, options: Sequence[T]) -> T:
 
 
 def shuffled[T](rng: np.random.Generator, options: Sequence[T]) -> list[T]:
-    return [options[index] for index in rng.permutation(len(options))]
+    return [options[index] for index in rng.permutation(len(options)).tolist()]
 
 
 def cast_people(rng: np.random.Generator, movie: int, seed: int) -> list[Person]:

@@ -69,7 +69,7 @@ def _umbrella(pen: Pen, colour: Colour, swing: float) -> None:
     rim = [(0.85 * np.cos(angle), 0.85 * np.sin(angle)) for angle in np.radians(np.arange(0, 361, 45))]
     for panel in range(8):
         hollow = np.mean(rim[panel : panel + 2], axis=0) * 0.94
-        pen.polygon(CREAM if panel % 2 else colour, [(0, 0), rim[panel], hollow, rim[panel + 1]])
+        pen.polygon(CREAM if panel % 2 else colour, np.array([(0, 0), rim[panel], hollow, rim[panel + 1]]))
         pen.line(mix(colour, INK, 0.4), [(0, 0), rim[panel]], 0.02)
     pen.ellipse(INK, (0, 0), 0.06)
 

@@ -84,7 +84,7 @@ def _change(first: Floats, second: Floats) -> float:
     """1 less their correlation after the best affine map, which undoes all that a camera can do to a flat picture."""
     shift = np.array([[1, 0, RIM], [0, 1, RIM]], np.float32)
     try:
-        alike, _ = cv2.findTransformECC(
+        alike, _ = cv2.findTransformECC(  # type: ignore[call-overload]
             first[RIM:-RIM, RIM:-RIM], second, shift, cv2.MOTION_AFFINE, ALIGNMENT_ENDS, None, 1
         )
     except cv2.error as error:

@@ -43,7 +43,7 @@ def cluster_movie(faces: pd.DataFrame, cut: float | None) -> tuple[pd.DataFrame,
     if cut is not None:
         scale = Scale(max(scale.stranger, cut / WIDEST_CUT), cut)
     likeness, scenes = _Likeness(faces, vectors, scale, pairs), find_scenes(faces)
-    members = [rows for rows in pd.Series(scenes).groupby(scenes).indices.values() if len(rows) > 1]
+    members = [np.asarray(rows) for rows in pd.Series(scenes).groupby(scenes).indices.values() if len(rows) > 1]
 
     groups = np.arange(len(faces))
     for rows in members:

@@ -39,6 +39,7 @@ class Tracker:
         self._live: list[tuple[Trajectory, Face]] = []  # each with what was found of its past
         self._picture: Boxes = np.zeros(4)
         self._pattern = self._searched_pattern = np.zeros(0, np.float32)
+        self._unsearched = 0  # frames since the last search
         self._start_shot()
 
     @property
@@ -101,7 +102,7 @@ class Tracker:
 
     def _is_calm(self) -> bool:
         """Whether a search can be left out: the last was only a turn ago, and the picture has hardly changed since."""
-        return (
+        return bool(
             self._alternates
             and self._searches >= 2
             and len(self._history) >= 4 * self._params.detect_every  # it reaches back to the last full search
@@ -115,7 +116,7 @@ class Tracker:
         self._searched_at, self._searched_pattern = frame.index, self._pattern
         faces = [face for _, face in self._live]
         known = np.array([face.box for face in faces if self._paper or not face.hidden]).reshape(-1, 4)
-        min_face = self._params.min_face * (boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min()
+        min_face = self._params.min_face * float((boxes.sizes(self._picture) * [self._detector.pixel_aspect, 1]).min())
         self._searches += 1
         if self._alternates and self._searches % 2 == 0:
             min_face = 2 * max(min_face, SMALLEST_FACE)

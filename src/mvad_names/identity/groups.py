@@ -56,6 +56,6 @@ def _places(
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """Of the pairs of a trajectory and a label, those of which both are known."""
     said = np.array(list(pairs), object).reshape(-1, 2)
-    rows, columns = trajectories.get_indexer(said[:, 0]), labels.get_indexer(said[:, 1])
+    rows, columns = trajectories.get_indexer(pd.Index(said[:, 0])), labels.get_indexer(pd.Index(said[:, 1]))
     known = (rows >= 0) & (columns >= 0)
     return rows[known], columns[known]

@@ -93,11 +93,11 @@ def _name_groups(evidence: Evidence, groups: Groups, likeness: Likeness, person:
     count, shown = len(labels) - 2, person > LIKELY
     members = sparse.diags_array(shown.astype(float)) @ groups.members
     prominence = (evidence.attention @ members.T).tocsr()
-    sightings = Sightings.of(prominence, labels.get_indexer(evidence.mention_name), count)
+    sightings = Sightings.of(prominence, labels.get_indexer(pd.Index(evidence.mention_name)), count)
     together = members @ evidence.together @ members.T
     together = (sparse.triu(together, 1) + sparse.tril(together, -1)).tocsr()
 
-    portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(evidence.portrait_name), count)
+    portraits = likeness.to_portraits(evidence.portraits, labels.get_indexer(pd.Index(evidence.portrait_name)), count)
     known = np.column_stack([portraits, np.zeros(len(portraits))]) + _answered(groups, likeness.sizes)
     known[:, :-1] += by_pronoun(
         (groups.members @ evidence.she / likeness.sizes)[:, None], evidence.called_she(labels[:-2])

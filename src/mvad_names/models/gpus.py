@@ -35,7 +35,7 @@ def network[**P, N: Callable[..., Any]](load: Callable[P, N]) -> Callable[P, N]:
             return load(*args, **named)
 
     @wraps(load)
-    def get(*args: P.args, **named: P.kwargs) -> N:
+    def get(*args: Any, **named: Any) -> N:
         return cast(N, partial(_send, partial(get, *args, **named))) if _feeders else load_once(*args, **named)
 
     return get

@@ -21,7 +21,10 @@ from mvad_names.models.legacy import read_legacy
 WRAPPERS = ("model_ema", "state_dict", "model")
 """Where a training checkpoint holds its weights. MDETR's averaged ones are its best."""
 # MDETR's checkpoints hold their command line, with a `PosixPath` in it, which Windows cannot make.
-COMMAND_LINE = [argparse.Namespace, *((PurePosixPath, f"pathlib{part}.PosixPath") for part in ("", "._local"))]
+COMMAND_LINE: list[Any] = [
+    argparse.Namespace,
+    *((PurePosixPath, f"pathlib{part}.PosixPath") for part in ("", "._local")),
+]
 # What unpickling makes of damaged bytes. Torch's reader of zip files raises `RuntimeError`.
 DAMAGE = pickle.UnpicklingError, EOFError, ValueError, TypeError, LookupError, OverflowError, RuntimeError
 

@@ -53,7 +53,8 @@ def find_candidates(
     face_cues = np.zeros((*shape, len(FACE_CUES)), np.float32)
     face_cues[at] = np.nan_to_num(np.column_stack([cue.measure(pairs) for cue in FACE_CUES.values()]))
     trajectory, stranger = np.full(shape, None, object), np.zeros(shape, np.float32)
-    trajectory[at], stranger[at] = pairs["trajectory"].to_numpy(object, na_value=None), pairs["stranger"].fillna(0)
+    trajectory[at] = pairs["trajectory"].to_numpy(object, na_value=None)  # type: ignore[call-overload]
+    stranger[at] = pairs["stranger"].fillna(0)
 
     seen = pairs[pairs["place"] > 0]
     identity = np.zeros((*shape, len(people.characters)), np.float32)
@@ -87,7 +88,7 @@ def pair_up(movie: Movie, mentions: pd.DataFrame, people: People) -> pd.DataFram
     faces = own.merge(people.faces[["clip", "trajectory", "person", "prominence"]], on="clip", validate="m:m")
     # One of a person's tracks or crops shows what is said, and nothing tells which: the likelihoods are averaged.
     by_verb = ["clip", "verb", "trajectory"]
-    verbs = movie.verb_scores.assign(odds=np.exp(pd.col("score"))).groupby(by_verb)["odds"].mean()
+    verbs = movie.verb_scores.assign(odds=np.exp(movie.verb_scores["score"])).groupby(by_verb)["odds"].mean()
     phrases = np.exp(movie.phrase_scores.set_index([*KEYS, "trajectory"])["score"])
     weight = faces["prominence"] / faces.groupby(["mention", "person"])["prominence"].transform("sum")
     verb, phrase = (_look_up(odds, faces) for odds in (verbs, phrases))

@@ -80,7 +80,8 @@ def phrase(pairs: pd.DataFrame) -> pd.Series:
 @cue(FACE_CUES, prior=0.4, spread=0.3)
 def pronoun_looks(pairs: pd.DataFrame) -> Floats:
     """How well the person's looks go with the caption's "he" or "she"."""
-    return by_pronoun(pairs["she"].to_numpy(float), pairs["pronoun"].map({"he": 0, "she": 1}).to_numpy(float))
+    said = np.asarray(pairs["pronoun"].map({"he": 0, "she": 1}), float)
+    return by_pronoun(pairs["she"].to_numpy(float), said)
 
 
 @cue(FACE_CUES, prior=-3.0, spread=1.0, speaking=-2.5)
@@ -201,7 +202,7 @@ def _nearby(story: Story, clips: pd.Series, found: Floats) -> Floats:
     by_clip = np.zeros((len(in_order) + 2 * reach, found.shape[1]), found.dtype)
     np.maximum.at(by_clip, in_order.get_indexer(pd.Index(clips)) + reach, found)
     at = in_order.get_indexer(pd.Index(story.mentions["clip"])) + reach
-    around = sum(share * (by_clip[at - step] + by_clip[at + step]) for step, share in NEIGHBOURS.items())
+    around = np.sum([share * (by_clip[at - step] + by_clip[at + step]) for step, share in NEIGHBOURS.items()], axis=0)
     return np.log1p(NEARBY_GAIN * around)
 
 

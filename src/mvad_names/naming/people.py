@@ -46,7 +46,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
     chances = pd.DataFrame(identities.chances, evidence.trajectories, identities.labels)
     faces = movie.presence
     decided = faces["label"].fillna(faces["trajectory"].map(dict(movie.answers.decided)).astype("str"))
-    false = np.where(decided.isna(), faces["trajectory"].map(chances[WRONG]) > LIKELY, decided == WRONG)
+    false = np.where(decided.isna(), faces["trajectory"].map(chances[WRONG]) > LIKELY, decided == WRONG).astype(bool)
     faces, decided = faces[~false], decided[~false]
     names = {*identities.characters, *known["character"].dropna(), *decided.dropna()} - {UNKNOWN}
     characters = pd.Index(sorted(names), dtype="str")
@@ -80,7 +80,7 @@ def people_in_view(movie: Movie, known: pd.DataFrame, identities: Identities | N
             "share": stay.clip(max=1),
             "prominence": np.bincount(person, prominence),
             **{column: mean @ faces[column].to_numpy() for column in ("size", "side", "clear", "when")},
-            **{column: mean @ moves[column].to_numpy() for column in moves},
+            **{column: mean @ moves[column].to_numpy() for column in moves.columns},
             "she": mean @ evidence.she[row],
             "stranger": 1 - identity.sum(axis=1).clip(0, 1),
         }

@@ -37,7 +37,7 @@ class Batch(NamedTuple):
         """A `trajectory` is its place in `trajectories`: results are cached by content, and may serve other ids."""
         rows = CROPS.read(self.root, self.movie, ["trajectory", *columns], video=self.video)
         rows = rows[rows["trajectory"].isin(self.trajectories)]
-        return rows.assign(trajectory=pd.Index(self.trajectories).get_indexer(rows["trajectory"]))
+        return rows.assign(trajectory=pd.Index(self.trajectories).get_indexer(pd.Index(rows["trajectory"])))
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(trajectory=[self.trajectories[place] for place in rows["trajectory"]])

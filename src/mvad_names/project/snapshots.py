@@ -126,7 +126,9 @@ class Snapshots:
         stamps = {file: (one.st_size, one.st_mtime_ns) for file, one in statuses.items() if S_ISREG(one.st_mode)}
         tables = {*stamps, *(file.parent for file in stamps)}
         missing = [table.name for table in NEEDED if table.path(Path()) not in tables]
-        if missing := missing or (self._latest and self._latest.finished - _finished(self._project)):
+        if not missing and self._latest:
+            missing = sorted(self._latest.finished - _finished(self._project))
+        if missing:
             raise FileNotFoundError(missing)
         return stamps
 

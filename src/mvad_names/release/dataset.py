@@ -163,6 +163,6 @@ def _split_in_order(release: Release, tables: Tables) -> pd.Series:
     places = (tracks.cumsum() - tracks / 2) / max(tracks.sum(), 1)
     if params.get("by") == "movie":
         unsplit = pd.Index(release.movies).difference(release.splits.movie.unique())
-        places[:] = unsplit.get_indexer(faces.movie) / max(len(unsplit) - 1, 1)
+        places[:] = unsplit.get_indexer(pd.Index(faces.movie)) / max(len(unsplit) - 1, 1)
     bounds = [1 - params["val"] - params["test"], 1 - params["test"]]
     return pd.Series(np.array(SPLIT_NAMES)[np.searchsorted(bounds, places)], tracks.index)

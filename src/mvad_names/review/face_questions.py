@@ -53,30 +53,34 @@ def open_questions(evidence: Evidence, identities: Identities, no_strangers: lis
     )
     totals = members @ chances
     proposed, best = totals.argmax(axis=1), chances.argmax(axis=1)
-    refused = chances[np.arange(len(faces)), proposed[cluster]] == 0
-    stays = (best == proposed[cluster]) | ((chances.max(axis=1) < LEAVES_CLUSTER) & ~refused)
+    offered = proposed[cluster]
+    agreement = chances[np.arange(len(faces)), offered]
+    stays = (best == offered) | ((chances.max(axis=1) < LEAVES_CLUSTER) & (agreement > 0))
     sizes = np.bincount(cluster[stays], minlength=len(totals))
-    doubt = np.bincount(cluster[stays], 1 - chances[stays, proposed[cluster[stays]]], minlength=len(totals))
+    doubt = np.bincount(cluster[stays], 1 - agreement[stays], minlength=len(totals))
     unseen = (proposed < unknown) & ~np.isin(proposed, identities.decided)
     doubt = np.maximum(doubt, sizes * np.where(unseen, LEAST_DOUBT_UNSEEN, LEAST_DOUBT))
     apart = (doubt >= 1) & (sizes > 1)
     if not len(evidence.mention_name) and not len(evidence.portrait_name):
         apart |= (proposed == unknown) & (sizes >= WORTH_NAMING * len(evidence.cluster))
-    gathered = np.where(stays, proposed[cluster], best)
+    gathered = np.where(stays, offered, best)
     rivals = np.flatnonzero(stays & ~apart[cluster] & (gathered < unknown))
-    apart[cluster[rivals][_outdone(evidence, faces[rivals], gathered[rivals], identities)]] = True
+    outdone = _outdone(evidence, faces[rivals], gathered[rivals], identities)
+    beaten = cluster[rivals][outdone]
+    apart[beaten] = True
     alone = (stays & apart[cluster]) | ((gathered == unknown) & np.isin(faces, no_strangers))
 
     ranked = []
     keys = np.where(alone, len(identities.labels) + cluster, gathered)
     order = np.argsort(keys, kind="stable")
     for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(faces) else ():
-        mean, own = chances[rows].mean(axis=0), bool(alone[rows[0]])
-        number = int(mean.argmax() if own else keys[rows[0]])
+        first = int(rows[0])
+        mean, own = chances[rows].mean(axis=0), bool(alone[first])
+        number = int(mean.argmax() if own else keys[first])
         label = None if own and number == unknown else identities.labels[number]
         likeliest = np.argsort(-mean[:unknown])[:MOST_NAMES]
         others = [identities.labels[n] for n in likeliest if n != number and mean[n] > WORTH_SHOWING]
-        name = f"cluster {evidence.clusters[cluster[rows[0]]]}" if own else f"label {label}"
+        name = f"cluster {evidence.clusters[int(cluster[first])]}" if own else f"label {label}"
         core = np.bincount(cluster[rows]).max()
         if tied := identities.toss_up(mean) if core == len(rows) and number < unknown else []:
             label, others = None, tied
@@ -112,18 +116,19 @@ def least_typical_first(question: Question, evidence: Evidence, identities: Iden
     faces = np.sort(question.faces)
     if question.label == UNKNOWN and question.confidence is not None:
         return faces[np.argsort(identities.chances[faces, -2], kind="stable")]
-    named = identities.decided == identities.labels.index(question.label) if question.label else []
+    named = identities.decided == identities.labels.index(question.label) if question.label else False
     centre = evidence.embeddings[np.union1d(faces, np.flatnonzero(named))].mean(axis=0)
     return faces[np.argsort(evidence.embeddings[faces] @ centre, kind="stable")]
 
 
 def _outdone(evidence: Evidence, faces: Faces, label: Faces, identities: Identities) -> Faces:
     """The places in `faces` of those that share a frame with one of their `label`, and have no better claim to it."""
-    pairs = np.stack(sparse.triu(evidence.together[faces][:, faces]).coords)
-    chance = identities.chances[faces, label]
-    pairs = pairs[:, label[pairs[0]] == label[pairs[1]]]
-    tied = [place for place in np.unique(pairs) if identities.toss_up(identities.chances[faces[place]])]
-    return np.append(np.where(chance[pairs[0]] < chance[pairs[1]], pairs[0], pairs[1]), np.array(tied, np.intp))
+    one, other = sparse.triu(evidence.together[faces][:, faces]).coords
+    chance, same = identities.chances[faces, label], label[one] == label[other]
+    one, other = one[same], other[same]
+    tied = [place for place in np.union1d(one, other).tolist() if identities.toss_up(identities.chances[faces[place]])]
+    weaker = np.where(chance[one] < chance[other], one, other)
+    return np.append(weaker, np.array(tied, np.intp))
 
 
 def _reason(label: str | None, others: list[str], tied: bool, one_cluster: bool) -> str:

@@ -125,7 +125,7 @@ class MovieState:
         mentions = self.people.mentions
         own = mentions[(mentions["clip"] == clip) & (mentions["caption"] == caption)]
         fields = "start", "end", "character", "origin"
-        rows = zip(*(own[field].to_numpy(object, na_value=None) for field in fields), strict=True)
+        rows = zip(*(own[field].to_numpy(object, na_value=None) for field in fields), strict=True)  # type: ignore[call-overload]
         return [dict(zip(fields, row, strict=True)) for row in sorted(rows)]
 
     def progress(self) -> dict[str, int]:

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import av
 import numpy as np
@@ -53,7 +53,7 @@ def _is_wanted(stream: Stream) -> bool:
     """Text, in English or no stated language, and neither a commentary nor the translation of a few lines."""
     aside = stream.disposition & (Disposition.comment | Disposition.forced)
     language = stream.language and stream.language.lower().partition("-")[0]
-    return stream.codec_context is not None and stream.cctx.name in _SUFFIXES and language in _LANGUAGES and not aside
+    return (decoder := stream.cctx) is not None and decoder.name in _SUFFIXES and language in _LANGUAGES and not aside
 
 
 def _demux(
@@ -96,22 +96,21 @@ def _length(seconds: np.ndarray, jumpy_clock: bool) -> float:
 
 def _as_file(stream: Stream, cues: list[Cue]) -> tuple[str, bytes]:
     """The packets hold each cue's text as its own format has it. FFmpeg's decoders would drop who speaks."""
-    suffix = _SUFFIXES[codec := stream.cctx.name]
+    decoder = cast(av.CodecContext, stream.cctx)
+    suffix = _SUFFIXES[codec := decoder.name]
     label = " ".join(stream.metadata.get(key, "") for key in ("title", "name", "handler_name"))
     describes = stream.disposition & (Disposition.descriptions | Disposition.visual_impaired) or _DESCRIBES.search(
         label
     )
-    stamp = pysubs2.formats.get_format_class(suffix[1:]).ms_to_timestamp
-    blocks = [
-        {".ass": (stream.cctx.extradata or b"").rstrip(b"\0\r\n") + b"\n", ".vtt": b"WEBVTT\n\n"}.get(suffix, b"")
-    ]
+    stamp = pysubs2.formats.get_format_class(suffix[1:]).ms_to_timestamp  # type: ignore[attr-defined]
+    blocks = [{".ass": (decoder.extradata or b"").rstrip(b"\0\r\n") + b"\n", ".vtt": b"WEBVTT\n\n"}.get(suffix, b"")]
     for start, end, text in cues:
-        times = [stamp(max(time, 0)).encode() for time in (start, end)]
+        first, last = (stamp(max(time, 0)).encode() for time in (start, end))
         if codec == "mov_text":  # a length, the text, and then its styles
             text = text[2 : 2 + int.from_bytes(text[:2])]
         if suffix == ".ass":  # its order in the script, its layer, and then the fields that follow the times
             layer, _, rest = text.partition(b",")[2].partition(b",")
-            blocks.append(b"Dialogue: %b,%b,%b,%b\n" % (layer, *times, rest))
+            blocks.append(b"Dialogue: %b,%b,%b,%b\n" % (layer, first, last, rest))
         elif text.strip():
-            blocks.append(b"%d\n%b --> %b\n%b\n\n" % (len(blocks), *times, text.strip()))
+            blocks.append(b"%d\n%b --> %b\n%b\n\n" % (len(blocks), first, last, text.strip()))
     return f".stream{stream.index}{'.ad' if describes else ''}{suffix}", b"".join(blocks)

@@ -20,7 +20,7 @@ def add_rolling(parsed: Parsed, cues: list[Entry]) -> None:
             case _:
                 parsed.add(cue)
                 continue
-        before = shown if ended is not None and abs(start - ended) <= ADJOINING_SECONDS else []
+        before: list[tuple[str, int]] = shown if ended is not None and abs(start - ended) <= ADJOINING_SECONDS else []
         texts, old = [text for text, _ in lines], [text for text, _ in before]
         # A cue that is all repetition, and long enough to read, says the same thing a second time.
         most = len(lines) - (end - start > ADJOINING_SECONDS and texts == old)

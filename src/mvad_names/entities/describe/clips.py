@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import batched, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ def _gaps(shown: pd.DataFrame, videos: pd.DataFrame) -> Iterator[tuple[str, str,
     """The movie, video, start and end of what no clip covers, before, between and after each video's clips."""
     runs = chains(Intervals(shown.groupby(KEY).ngroup(), shown["first"], shown["last"]))
     joined = shown.assign(run=runs).groupby([*KEY, "run"]).agg(first=("first", "min"), last=("last", "max"))
-    covered = defaultdict(list)
+    covered: dict[Any, list[Any]] = defaultdict(list)
     for (movie, video, _), first, last in joined.itertuples():
         covered[movie, video] += [first, last]
     for movie, video, duration in videos[[*KEY, "duration"]].itertuples(index=False):
