@@ -16,6 +16,10 @@ from mvad_names.params.section import read_document
 CHECKOUT = Path(__file__).parents[2]
 STAGES = read_document(CHECKOUT / "dvc.yaml")["stages"]
 SOURCE = "data/demo", "data/review", "data/given"  # `ingest` watches these
+NOT_ON_THE_DEMO = {  # read only for long AVI files and the like, and for a user's own boxes
+    "track": {"data/frames/packets.parquet", "data/ingest/given_boxes.parquet"},
+    "actions": {"data/frames/index.parquet", "data/frames/packets.parquet"},
+}
 SECTIONS = {field.annotation.__name__: key for key, field in Params.model_fields.items()}
 
 
@@ -106,5 +110,6 @@ def test_each_stage_reads_and_writes_just_what_it_declares(project):
         faults += [f"{name} writes {file}" for file in written if not below(file, outs)]
         faults += [f"{name} leaves {out}" for out in outs if not any(below(file, [out]) for file in written)]
         tables = {dep for dep in deps if not dep.endswith(".json") and not below(dep, ["data/ingest/code"])}
+        tables -= NOT_ON_THE_DEMO.get(name, set())
         faults += [f"{name} ignores {dep}" for dep in tables if not any(below(file, [dep]) for file in read)]
     assert not faults, "\n".join(sorted(faults))
