@@ -1,4 +1,4 @@
-# A folder of movie folders, inside or outside the project. It is only ever read.
+# A film, a movie folder, or a folder of those, inside or outside the project. It is only ever read.
 source: data/demo/movies
 
 ingest:

@@ -25,7 +25,7 @@ from mvad_names.source.estimate import START_UP_SECONDS, estimate, spoken
 from mvad_names.tables.source import VIDEOS
 from mvad_names.workers import worker_count
 
-SHARES = {"frames": 0.03, "track": 0.3, "embed": 0.55, "actions": 0.12}
+SHARES = {"frames": 0.03, "track": 0.22, "embed": 0.53, "annotate": 0.11, "actions": 0.11}
 """Of the time that grows with the footage, roughly."""
 TRUST = 0.1  # the estimate counts as much as the pace seen over this share of the run
 TICK_SECONDS, GRACE_SECONDS = 1, 3

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import pandas as pd
 
-START_UP_SECONDS = 35
-CORE_SECONDS_A_FRAME = 0.007
+START_UP_SECONDS = 15
+CORE_SECONDS_A_FRAME = 0.016
 CORE_SECONDS_A_MEGAPIXEL = 0.006
-BYTES_A_SECOND = 0.4e9 / 3600
+BYTES_A_SECOND = 0.6e9 / 3600
 
 
 class Cost(NamedTuple):
