@@ -109,6 +109,11 @@ def test_a_rename_follows_its_movie_into_another_folder(log):
         ("Thom Hale", "Tom Hale", "{Thom=Thom Hale} and {Red=Thom Hale}", "Tom and Red"),
         ("Ana", "Anna", "{SOMEONE<Ana>=Ana} sits.", "SOMEONE<Anna> sits."),
         ("Engineer", "Mara", "The {Engineer} frowns.", "The Engineer frowns."),
+        ("Mara Voss", "Dr. Voss", "{Mara=Mara Voss} sits.", "Mara sits."),
+        ("Jane Smith", "Mrs. Smith", "{Jane=Jane Smith} sits.", "Jane sits."),
+        ("Thom", "Tom", "{Uncle Thom=Thom} sits.", "Uncle Tom sits."),
+        ("Thom Hale", "Tom Hail", "{Mr. Hale=Thom Hale} sits.", "Mr. Hail sits."),
+        ("Thom", "Dr. Hale", "{Dr. Thom=Thom} sits.", "Dr. Hale sits."),
     ],
 )
 def test_a_rename_changes_only_the_words_that_spell_the_old_name(log, old, new, caption, written):
@@ -155,26 +160,6 @@ def test_a_someone_named_in_review_is_written_but_a_written_name_stays(log):
     assert review(log, "{SOMEONE} greets {Bob}.")[0] == "Mara greets Bob."
 
 
-@pytest.mark.parametrize(
-    ("words", "old", "new", "written"),
-    [
-        ("Mara", "Mara Voss", "Dr. Voss", "Mara"),
-        ("Jane", "Jane Smith", "Mrs. Smith", "Jane"),
-        ("Uncle Thom", "Thom", "Tom", "Uncle Tom"),
-        ("Mr. Hale", "Thom Hale", "Tom Hail", "Mr. Hail"),
-        ("Dr. Thom", "Thom", "Dr. Hale", "Dr. Hale"),
-    ],
-)
-def test_a_rename_keeps_the_captions_title_and_writes_none_for_a_name(words, old, new, written):
-    assert rewritten(words, new, "auto", {("m", old): new}) == f"{written} sits."
-
-
-def test_a_reviewers_name_replaces_a_someone_in_small_letters():
-    assert rewritten("Someone", "Mara", "review", {}) == "Mara sits."
-
-
-def rewritten(words, character, origin, names):
-    captions = pd.DataFrame([{"movie": "m", "clip": "c", "caption": 0, "text": f"{words} sits."}])
-    mentions = captions.drop(columns="text").assign(start=0, end=len(words), character=character, origin=origin)
-    spans = rewrites(mentions, captions, names)[["start", "end", "character"]].to_numpy().tolist()
-    return replace_spans(f"{words} sits.", spans)
+def test_a_reviewers_name_replaces_a_someone_in_small_letters(log):
+    log.append("A", "Film", mentions=[Mention(clip="c", before="", words="Someone", after=" sits.", character="Mara")])
+    assert review(log, "{Someone} sits.")[0] == "Mara sits."

@@ -84,6 +84,5 @@ class FaceNet:
 def _folded(state: dict[str, Tensor], layer: str, norm: str) -> tuple[Tensor, Tensor]:
     """The weight and bias of a layer with the batch norm that follows it."""
     gain, weight = state[f"{norm}.weight"] / (state[f"{norm}.running_var"] + EPSILON).sqrt(), state[f"{layer}.weight"]
-    return weight * gain.view(-1, *[1] * (weight.ndim - 1)), state[f"{norm}.bias"] - gain * state[
-        f"{norm}.running_mean"
-    ]
+    bias = state[f"{norm}.bias"] - gain * state[f"{norm}.running_mean"]
+    return weight * gain.view(-1, *[1] * (weight.ndim - 1)), bias

@@ -60,8 +60,7 @@ def joint_chances(candidates: Candidates, coefficients: pd.Series) -> Floats:
     """
     faces, named = factors(candidates, coefficients)
     known = _normalised(faces[..., None] * candidates.identity * named[:, None])
-    stranger = candidates.stranger
-    nameless = faces * stranger * np.exp(-coefficients["stranger"] * stranger)
+    nameless = faces * candidates.stranger * _without_stranger_cue(candidates, coefficients)
     nameless[:, 0] = faces[:, 0]
     share = _nameless_share(known.sum(axis=(1, 2)), nameless.sum(axis=1), named.shape[1])
     alone = np.concatenate([(1 - share) * known, share * nameless[..., None]], axis=2)
@@ -84,8 +83,13 @@ def factors(candidates: Candidates, coefficients: pd.Series) -> tuple[Floats, Fl
 
 def _pointing(candidates: Candidates, coefficients: pd.Series) -> Floats:
     """(M, J): the chance of each place by the face cues alone, whoever stands there."""
-    faces = factors(candidates, coefficients)[0] * np.exp(-coefficients["stranger"] * candidates.stranger)
+    faces = factors(candidates, coefficients)[0] * _without_stranger_cue(candidates, coefficients)
     return faces / faces.sum(axis=1, keepdims=True)
+
+
+def _without_stranger_cue(candidates: Candidates, coefficients: pd.Series) -> Floats:
+    """(M, J): the factor that takes the cue against a stranger's face back out."""
+    return np.exp(-coefficients["stranger"] * candidates.stranger)
 
 
 def _nameless_share(if_character: Floats, if_nameless: Floats, characters: int) -> float:
