@@ -37,7 +37,7 @@ def main(stage: Stage) -> None:
 
     tracks = backgrounds = 0
     with ACTIONS.writer(stage.data) as actions, BACKGROUNDS.writer(stage.data) as empty:
-        for job, result in stage.map(describe_bodies, [job for job, _ in work]):
+        for job, result in stage.map(describe_bodies, [job for job, _ in work], gpu=weights.kind != "flow"):
             rows, features = pd.DataFrame(names[id(job)], columns=["trajectory", "track"]), result["rows"]
             actions.add(job.movie, rows.join(features, validate="1:1"))
             empty.add(job.movie, features.iloc[len(rows) :])
