@@ -28,7 +28,10 @@ def main(stage: Stage) -> None:
 
     stage.metrics(someones=len(names), filled=len(sure))
     if left := len(names) - len(sure):
-        stage.note(f"{left} of {len(names)} SOMEONEs stay so: no name reached `name.confidence`, {params.confidence}.")
+        stage.note(
+            f"{left} of {len(names)} SOMEONEs stay so: "
+            f"no face in view has a name that reached `name.confidence`, {params.confidence}."
+        )
 
 
 if __name__ == "__main__":
